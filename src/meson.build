@@ -18,6 +18,7 @@ foreach folder : [
   'python',
   'shuffle',
   'functions',
+  'hosts',
   'relational',
   'exec',
   'catalog',

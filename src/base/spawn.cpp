@@ -48,6 +48,7 @@ pid_t spawn(Launch launch) {
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   for (const auto& [theirs, ours] : launch.descriptors) ::posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+  if (!launch.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
   pid_t pid = 0;
   const std::string program = launch.words.at(0);
   const int error = ::posix_spawnp(&pid, program.c_str(), &actions, &attributes, pointers_to(launch.words).data(),

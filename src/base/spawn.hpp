@@ -15,6 +15,7 @@ struct Launch {
   std::vector<std::string> words;
   std::vector<std::string> variables;  ///< NAME=value, in place of or beside our own.
   std::map<int, int> descriptors;      ///< For each that it gets, which of ours. None may be on both sides.
+  std::string folder;                  ///< Where it starts, if not where we are.
 };
 
 /// Starts a program that leads a new session, with default signals, no input and, unless it is told otherwise, our

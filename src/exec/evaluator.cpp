@@ -8,6 +8,7 @@
 #include "exec/row_tracer.hpp"
 #include "exec/trial.hpp"
 #include "formats/scan.hpp"
+#include "hosts/table_function.hpp"
 #include "pairs/aggregate.hpp"
 #include "pairs/respell.hpp"
 #include "shuffle/shuffle.hpp"
@@ -200,6 +201,11 @@ Stream Evaluator::compute(const plan::Node& node, const plan::Respell& step, con
 
 Stream Evaluator::compute(const plan::Node& node, const plan::AggregatePairs& step, const Request& /*request*/) {
   return aggregate_pairs(whole(*node.inputs[0]), step);
+}
+
+Stream Evaluator::compute(const plan::Node& node, const plan::TableFunction& step, const Request& request) {
+  Stream input = lines(*node.inputs[0], TextFormat::lossless());
+  return picked(hosts::run_table_function(step, node.schema, std::move(input), context_), request.columns);
 }
 
 Stream Evaluator::compute(const plan::Node& node, const plan::Fragment& fragment, const Request& request) {

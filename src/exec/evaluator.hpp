@@ -53,6 +53,7 @@ private:
   Stream compute(const plan::Node& node, const plan::Concatenate& step, const Request& request);
   Stream compute(const plan::Node& node, const plan::Respell& step, const Request& request);
   Stream compute(const plan::Node& node, const plan::AggregatePairs& step, const Request& request);
+  Stream compute(const plan::Node& node, const plan::TableFunction& step, const Request& request);
   Stream compute(const plan::Node& node, const plan::Fragment& fragment, const Request& request);
 
   const Snapshot& inputs_;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -40,6 +41,8 @@ public:
   virtual std::unique_ptr<Kernel> clone() const = 0;
   /// Adds `rows` rows to `out`.
   virtual void run(std::span<const ColumnView> arguments, std::size_t rows, ColumnBuilder& out) = 0;
+  /// A kernel that waits for another process gives up once `stop` is requested.
+  virtual void watch(const std::stop_token& /*stop*/) {}
 };
 
 struct BoundKernel {

@@ -150,7 +150,11 @@ void Lowering::make_comparable(Expression& left, Expression& right) {
 
 std::string Lowering::name_kernel(plan::KernelRecipe recipe) {
   std::string key = formatted("{} {}", recipe.function, recipe.position);
-  for (const auto& [type, constant] : recipe.arguments) {
+  if (const std::optional<plan::UserCall>& user = recipe.user) {
+    key += formatted(" {} {} {} {} {}", user->function.name, user->function.symbol, user->distinct, user->all_columns,
+                     user->windowing);
+  }
+  for (const auto& [type, constant] : recipe.user ? recipe.user->arguments : recipe.arguments) {
     key += formatted(";{}={}", to_string(type), constant ? literal(*constant, type).sql : "");
   }
   const auto [entry, is_new] = recipe_numbers_.emplace(std::move(key), recipes_.size());
@@ -159,6 +163,10 @@ std::string Lowering::name_kernel(plan::KernelRecipe recipe) {
     recipes_.push_back(std::move(recipe));
   }
   return recipes_[entry->second].name;
+}
+
+std::string Lowering::name_user_kernel(std::string_view step, plan::UserCall call) {
+  return name_kernel({.function = std::string(step), .user = std::move(call)});
 }
 
 plan::Fragment Lowering::fragment(std::string sql) const {

@@ -57,6 +57,9 @@ public:
   /// Casts both to the type in which `=` compares them, as for IN with a subquery.
   void make_comparable(Expression& left, Expression& right);
 
+  /// The name by which SQL calls the kernel of one step of a user's function.
+  std::string name_user_kernel(std::string_view step, plan::UserCall call);
+
   /// A fragment with this SQL and the kernels that it calls. The caller sets the rest.
   plan::Fragment fragment(std::string sql) const;
 

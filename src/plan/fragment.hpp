@@ -8,6 +8,7 @@
 
 #include "codec/type.hpp"
 #include "codec/value.hpp"
+#include "plan/user_function.hpp"
 
 namespace rowpipe::plan {
 
@@ -21,14 +22,11 @@ struct QueryContext {
 
 /// How to make one of the native kernels that a fragment calls: bind `function` to these arguments again.
 struct KernelRecipe {
-  struct Argument {
-    Type type;
-    std::optional<Value> constant;
-  };
   std::string name;  ///< As the SQL has it.
   std::string function;
   std::vector<Argument> arguments;
-  std::size_t position = 0;  ///< Among the kernels that this call makes.
+  std::size_t position = 0;      ///< Among the kernels that this call makes.
+  std::optional<UserCall> user;  ///< If it is set, it stands in for `arguments`, and `function` is a step of the call.
 };
 
 /// Relational work, as a query for DuckDB over any number of inputs. It yields its node's columns, in order.
@@ -42,10 +40,22 @@ struct Fragment {
   std::string sql;
   /// It has one input and treats each row on its own, so it runs once per part, and parts and order are kept.
   bool row_wise = false;
+  /// It runs once for each part, over that part of each input, as a cluster's tasks need. Its inputs are Shuffles with
+  /// `aligned` set, or else are in `whole_inputs`, or it has one input whose parts need not meet.
+  bool by_part = false;
+  std::vector<std::size_t> whole_inputs;  ///< Under `by_part`, the inputs of which every run reads all rows.
   /// The query ends in ORDER BY, so its result is one part.
   bool ordered = false;
   std::string summary;  ///< What it does, for EXPLAIN: "filter, join, aggregate".
   std::vector<KernelRecipe> kernels;
+  QueryContext context;
+};
+
+/// Runs a user's table function over each part. The input's last columns are the arguments. Each row of the node is
+/// the other columns of an input row, and then a row that the function gave for it.
+struct TableFunction {
+  UserCall call;
+  bool outer = false;  ///< An input row that gives no rows gives one of NULLs.
   QueryContext context;
 };
 

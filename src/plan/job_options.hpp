@@ -12,6 +12,8 @@ struct JobOptions {
   std::optional<std::size_t> jobs;            ///< --jobs
   std::optional<std::uint64_t> memory_bytes;  ///< --memory
   std::string temp_dir;                       ///< --temp-dir; if empty, TMPDIR or /tmp.
+  std::string master;                         ///< --master; empty for this machine.
+  std::vector<std::string> spark_settings;    ///< --conf, each NAME=VALUE.
   bool keep_order = false;                    ///< --keep-order
   bool silent = false;                        ///< No summary. Warnings and scripts' stderr still show.
   bool strict = false;                        ///< rowpipe.strict

@@ -61,6 +61,7 @@ struct Describer {
   std::string operator()(const Respell& /*step*/) const { return "cut keys from values"; }
   std::string operator()(const AggregatePairs& /*step*/) const { return "aggregate the values of each key"; }
   std::string operator()(const Fragment& fragment) const { return "relational: " + fragment.summary; }
+  std::string operator()(const TableFunction& step) const { return "table function " + step.call.function.name; }
 };
 
 std::string describe(const Output& output) {

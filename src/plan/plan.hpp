@@ -115,6 +115,8 @@ struct Shuffle {
   std::optional<std::size_t> parts;
   /// Rows stay in their part, which is only sorted: a script after this is a combiner.
   bool local = false;
+  /// A hash of the `distribute` values alone chooses the part, so that two shuffles on keys of the same types agree.
+  bool aligned = false;
   /// The rows are pairs, and this stands in for `distribute` and `sort`.
   std::optional<PairKeys> pairs;
 };
@@ -133,7 +135,9 @@ using NodePtr = std::shared_ptr<const Node>;
 
 struct Node {
   Schema schema;  ///< Never empty.
-  std::variant<Scan, Pick, CheckLines, Script, Shuffle, Limit, Concatenate, Respell, AggregatePairs, Fragment> step;
+  std::variant<Scan, Pick, CheckLines, Script, Shuffle, Limit, Concatenate, Respell, AggregatePairs, Fragment,
+               TableFunction>
+      step;
   std::vector<NodePtr> inputs;
 };
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct Environment {
   plan::QueryContext context;  ///< Its `database` is the current one.
   /// Runs a fragment at once over lines in TextFormat::lossless(), and gives its rows in that format.
   std::function<std::string(plan::Node fragment, const Schema& input, std::string_view lines)> evaluate;
+  /// The user's function that a name such as `f` or `db.f` stands for, seen from a database, with any overloads.
+  /// It is empty if the name is unknown, or a built-in function comes first.
+  std::function<std::vector<plan::UserFunction>(const std::string& name, const std::string& database)> user_functions;
+  std::stop_token interrupt;  ///< Ctrl-C at the prompt.
 };
 
 /// The table that an INSERT fills. Values are cast to its types.
