@@ -2,6 +2,7 @@ project(
   'rowpipe',
   'cpp',
   version: '0.1.0',
+  license: 'Apache-2.0',
   meson_version: '>=1.12',
   default_options: ['cpp_std=gnu++23', 'buildtype=release', 'optimization=2', 'warning_level=2', 'b_staticpic=false', 'b_ndebug=if-release'],
 )
@@ -15,7 +16,10 @@ add_project_arguments(
   '-DROWPIPE_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp',
 )
-add_project_link_arguments('-L' + deps_lib, '-Wl,-rpath,' + deps_lib, language: 'cpp')
+# An installed program has its libraries in lib/ beside it. Unlike a RUNPATH, an RPATH also serves the modules that it
+# loads, and comes before the user's LD_LIBRARY_PATH.
+add_project_link_arguments('-L' + deps_lib, '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib:' + deps_lib, language: 'cpp')
+python = deps / 'bin/python'
 
 subdir('src')
 rowpipe = executable('rowpipe', 'src/cli/main.cpp', dependencies: engine, export_dynamic: true)
@@ -23,3 +27,4 @@ subdir('src/modules')
 subdir('runtime')
 subdir('tests/unit')
 alias_target('units', units)
+meson.add_install_script(python, files('scripts/installer/install.py'), meson.project_build_root())

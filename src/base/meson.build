@@ -12,6 +12,7 @@ sources += files(
   'file.cpp',
   'guardian.cpp',
   'input_file.cpp',
+  'installation.cpp',
   'log.cpp',
   'machine.cpp',
   'module.cpp',

@@ -9,7 +9,7 @@ namespace {
 
 void* checked(void* result) {
   if (result != nullptr) return result;
-  throw Error("cannot load a library: {}\n  hint: scripts/build installs rowpipe's libraries", ::dlerror());
+  throw Error("cannot load a library: {}\n  hint: if a file is missing, install or build rowpipe again", ::dlerror());
 }
 
 }  // namespace

@@ -55,6 +55,18 @@ private:
   locale_t previous_;
 };
 
+/// Our ncurses knows only the terminals in .deps, and the machine's are named to it by a variable that scripts should
+/// not see. No job runs yet, so no other thread reads the environment.
+EditLine* start_editor() {
+  // NOLINTBEGIN(concurrency-mt-unsafe)
+  const bool given = std::getenv("TERMINFO_DIRS") != nullptr;
+  ::setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo", 0);
+  EditLine* editor = api().el_init("rowpipe", stdin, stderr, stderr);
+  if (!given) ::unsetenv("TERMINFO_DIRS");
+  // NOLINTEND(concurrency-mt-unsafe)
+  return editor;
+}
+
 bool more_input_waits() {
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
   return ::poll(&input, 1, 0) > 0;
@@ -66,7 +78,7 @@ struct LineEditor::State {
   fs::path history_file;
   std::function<std::vector<std::string>()> words;
   std::unique_ptr<History, void (*)(History*)> history{api().history_init(), api().history_end};
-  std::unique_ptr<EditLine, void (*)(EditLine*)> editor{api().el_init("rowpipe", stdin, stderr, stderr), api().el_end};
+  std::unique_ptr<EditLine, void (*)(EditLine*)> editor{start_editor(), api().el_end};
   HistEvent event{};
   std::string prompt;
   bool interrupted = false;

@@ -17,4 +17,13 @@ foreach name, parts : modules
     cpp_pch: '../base/pch/standard.hpp',
   )
 endforeach
-alias_target('program', built)
+
+# All that is in `built` gets installed, with the libraries that it names.
+contents = custom_target(
+  input: built,
+  output: 'contents.txt',
+  command: [python, files('../../scripts/installer/contents.py'), deps, '@OUTPUT@', '@INPUT@'],
+  depend_files: '../../scripts/deps.lock',
+  build_by_default: true,
+)
+alias_target('program', contents)

@@ -1,4 +1,5 @@
 sources += files(
+  'certificates.cpp',
   'commit_record.cpp',
   'fetch.cpp',
   'file_series.cpp',

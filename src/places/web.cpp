@@ -18,7 +18,6 @@ struct Curl {
   SharedLibrary library{"libcurl.so.4"};
   ROWPIPE_IMPORT(library, curl_easy_cleanup);
   ROWPIPE_IMPORT(library, curl_easy_header);
-  ROWPIPE_IMPORT(library, curl_easy_init);
   ROWPIPE_IMPORT(library, curl_easy_perform);
   ROWPIPE_IMPORT(library, curl_easy_strerror);
   ROWPIPE_IMPORT(library, curl_getdate);
@@ -55,7 +54,7 @@ struct Transfer {
   }
 
   const std::function<const File*(const std::string&)>& destination;
-  LibraryHandle<CURL> handle{curl().curl_easy_init(), curl().curl_easy_cleanup};
+  LibraryHandle<CURL> handle{::curl_easy_init(), curl().curl_easy_cleanup};
   std::optional<const File*> file;
   std::exception_ptr failure;
 };
@@ -98,9 +97,8 @@ void download(const std::string& address, const std::function<const File*(const 
   set(CURLOPT_WRITEDATA, &transfer);
   set(CURLOPT_XFERINFOFUNCTION, &is_interrupted);
   set(CURLOPT_NOPROGRESS, 0L);
-  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-    if (const std::string bundle(environment_variable(variable)); !bundle.empty()) set(CURLOPT_CAINFO, bundle.c_str());
-  }
+  if (const std::string bundle(environment_variable("CURL_CA_BUNDLE")); !bundle.empty())
+    set(CURLOPT_CAINFO, bundle.c_str());
   const CURLcode code = curl().curl_easy_perform(transfer.handle.get());
   if (transfer.failure) std::rethrow_exception(transfer.failure);
   check_interrupt();

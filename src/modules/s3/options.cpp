@@ -115,8 +115,7 @@ void S3Settings::set_server(arrow::fs::S3Options& options) const {
       first_given({options.region, environment_variable("AWS_REGION"), environment_variable("AWS_DEFAULT_REGION"),
                    Aws::Config::GetCachedConfigValue(profile, "region"), "us-east-1"});
   options.tls_ca_file_path =
-      first_given({environment_variable("AWS_CA_BUNDLE"), Aws::Config::GetCachedConfigValue(profile, "ca_bundle"),
-                   environment_variable("SSL_CERT_FILE")});
+      first_given({environment_variable("AWS_CA_BUNDLE"), Aws::Config::GetCachedConfigValue(profile, "ca_bundle")});
   if (const std::string proxy = find("proxy.host"); !proxy.empty()) {
     const bool secure = to_lower(find("proxy.ssl.enabled")) == "true";
     options.proxy_options = {.scheme = secure ? "https" : "http",
