@@ -59,7 +59,11 @@ public:
     }
   }
 
-  Counters::Totals conclude(std::string_view error = "") { return monitor_.conclude(evaluator_.scripts(), error); }
+  Counters::Totals conclude(std::string_view error = "") {
+    const Summary summary = monitor_.summary(evaluator_.scripts());
+    monitor_.conclude(summary, error);
+    return summary.counters;
+  }
 
 private:
   /// The stream's parts in order, if they have one.

@@ -7,7 +7,6 @@
 #include "base/log.hpp"
 #include "base/secrets.hpp"
 #include "base/strings.hpp"
-#include "exec/summary.hpp"
 
 namespace rowpipe {
 namespace {
@@ -65,21 +64,37 @@ void Monitor::make_way_for_rows() {
   if (std::exchange(rows_hide_progress_, false)) progress_.stop();
 }
 
-Counters::Totals Monitor::conclude(const ScriptCommons* scripts, std::string_view error) {
-  progress_.stop();
-  Summary summary{.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(),
-                  .stages = stages_,
-                  .table_audits = table_audits_,
-                  .error = without_secrets(error)};
-  std::ranges::sort(summary.stages, {}, &ScriptStage::number);
+Summary Monitor::summary(const ScriptCommons* scripts) const {
+  Summary summary;
   for (const Meter* meter : inputs_) summary.rows_in += meter->rows;
   for (const Meter* meter : outputs_) summary.rows_out += meter->rows;
+  for (const auto& audit : table_audits_) summary.findings.append_range(audit->findings());
+  std::vector<const ScriptStage*> stages = stages_;
+  std::ranges::sort(stages, {}, &ScriptStage::number);
+  for (const ScriptStage* stage : stages) {
+    summary.stages.push_back({.number = stage->number(),
+                              .title = stage->title(),
+                              .command = stage->script().command,
+                              .processes = stage->tally().processes,
+                              .retries = stage->tally().retries,
+                              .rows_in = stage->meter().rows,
+                              .rows_out = stage->tally().rows_out,
+                              .busy_seconds = stage->busy_seconds()});
+    summary.findings.append_range(stage->audit().findings());
+  }
   if (scripts != nullptr) {
     summary.counters = scripts->counters.totals();
     summary.rows_rejected = scripts->rejects.rows().range().size();
   }
+  return summary;
+}
+
+void Monitor::conclude(Summary summary, std::string_view error) {
+  progress_.stop();
+  summary.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  summary.error = without_secrets(error);
   if (error.empty()) {
-    for (const std::string& warning : summary.warnings()) log_line("rowpipe: warning: " + warning);
+    for (const AuditFinding& finding : summary.findings) log_line("rowpipe: warning: " + finding.text());
     if (summary.rows_rejected > 0) {
       log_line(
           formatted("rowpipe: warning: {} set aside, in {}", counted(summary.rows_rejected, "row"), options_.rejects));
@@ -87,7 +102,6 @@ Counters::Totals Monitor::conclude(const ScriptCommons* scripts, std::string_vie
     if (!options_.silent && !options_.show_input) summary.log();
   }
   if (!options_.report.empty()) summary.write_report(options_.report);
-  return summary.counters;
 }
 
 }  // namespace rowpipe

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "exec/progress.hpp"
+#include "exec/summary.hpp"
 #include "plan/plan.hpp"
 #include "script/script_stage.hpp"
 
@@ -23,13 +24,17 @@ public:
   Stream shuffle(const Stream& input, const std::function<Stream(const Stream&)>& sort);
   Stream output(Stream stream);
 
+  Progress& progress() { return progress_; }
+
   /// Call before rows are printed. Calls never overlap.
   void make_way_for_rows();
   /// Call before any stage goes.
   void stop_display() { progress_.stop(); }
 
+  /// What has been counted here, once the streams have ended.
+  Summary summary(const ScriptCommons* scripts) const;
   /// Logs the warnings and summary, unless there is an `error`, and writes the report.
-  Counters::Totals conclude(const ScriptCommons* scripts, std::string_view error);
+  void conclude(Summary summary, std::string_view error);
 
 private:
   const plan::JobOptions& options_;

@@ -27,7 +27,7 @@ Reported& reported(const std::string& path) {
 /// The part of the job's time that its scripts account for.
 double script_share(const Summary& summary) {
   double busy = 0;
-  for (const ScriptStage* stage : summary.stages) busy += stage->busy_seconds();
+  for (const StageSummary& stage : summary.stages) busy += stage.busy_seconds;
   return busy > 0 ? std::min(1.0, busy / summary.seconds) : 0;
 }
 
@@ -54,15 +54,14 @@ std::string json_counters(const Counters::Totals& counters) {
 
 std::string json_members(const Summary& summary) {
   std::vector<std::string> stages;
-  for (const ScriptStage* stage : summary.stages) {
-    const ScriptStage::Tally& tally = stage->tally();
+  for (const StageSummary& stage : summary.stages) {
     stages.push_back(formatted(
         R"({{"command": {}, "processes": {}, "retries": {}, "rows_in": {}, "rows_out": {}, "busy_seconds": {:.3f}}})",
-        json_string(stage->script().command), tally.processes.load(), tally.retries.load(), stage->meter().rows.load(),
-        tally.rows_out.load(), stage->busy_seconds()));
+        json_string(stage.command), stage.processes, stage.retries, stage.rows_in, stage.rows_out, stage.busy_seconds));
   }
-  std::vector<std::string> warnings = summary.warnings();
-  for (std::string& warning : warnings) warning = json_string(warning);
+  std::vector<std::string> warnings;
+  warnings.reserve(summary.findings.size());
+  for (const AuditFinding& finding : summary.findings) warnings.push_back(json_string(finding.text()));
   return formatted(R"(
   "status": "{}", "error": {}, "seconds": {:.3f},
   "rows_in": {}, "rows_out": {}, "rows_rejected": {},
@@ -79,19 +78,39 @@ std::string json_members(const Summary& summary) {
 
 }  // namespace
 
-std::vector<std::string> Summary::warnings() const {
-  std::vector<std::string> all;
-  for (const auto& audit : table_audits) all.append_range(audit->findings());
-  for (const ScriptStage* stage : stages) all.append_range(stage->audit().findings());
-  return all;
+void Summary::add(const Summary& share) {
+  rows_in += share.rows_in;
+  rows_out += share.rows_out;
+  rows_rejected += share.rows_rejected;
+  for (const StageSummary& more : share.stages) {
+    const auto stage = std::ranges::lower_bound(stages, more.number, {}, &StageSummary::number);
+    if (stage == stages.end() || stage->number != more.number) {
+      stages.insert(stage, more);
+      continue;
+    }
+    stage->processes += more.processes;
+    stage->retries += more.retries;
+    stage->rows_in += more.rows_in;
+    stage->rows_out += more.rows_out;
+    stage->busy_seconds += more.busy_seconds;
+  }
+  for (const AuditFinding& more : share.findings) {
+    const auto same = std::ranges::find_if(
+        findings, [&](const AuditFinding& own) { return own.subject == more.subject && own.fault == more.fault; });
+    if (same == findings.end()) {
+      findings.push_back(more);
+    } else {
+      same->count += more.count;
+    }
+  }
+  for (const auto& [key, total] : share.counters) counters[key] += total;
 }
 
 void Summary::log() const {
-  for (const ScriptStage* stage : stages) {
-    const std::uint64_t processes = stage->tally().processes;
-    log_line(formatted("rowpipe: {}: {} process{}, {} in, {} out", stage->title(), processes,
-                       processes == 1 ? "" : "es", counted(stage->meter().rows, "row"),
-                       counted(stage->tally().rows_out, "row")));
+  for (const StageSummary& stage : stages) {
+    log_line(formatted("rowpipe: {}: {} process{}, {} in, {} out", stage.title, stage.processes,
+                       stage.processes == 1 ? "" : "es", counted(stage.rows_in, "row"),
+                       counted(stage.rows_out, "row")));
   }
   for (const auto& [key, total] : counters)
     log_line(formatted("rowpipe: counter {}.{} = {}", key.first, key.second, total));
@@ -99,7 +118,7 @@ void Summary::log() const {
       formatted("rowpipe: {} in, {} out, {:.2f} s", counted(rows_in, "row"), counted(rows_out, "row"), seconds);
   const auto percent = static_cast<int>(100 * script_share(*this));
   if (script_bound(*this)) {
-    const std::size_t busiest = std::ranges::max(stages, {}, &ScriptStage::busy_seconds)->number();
+    const std::size_t busiest = std::ranges::max(stages, {}, &StageSummary::busy_seconds).number;
     text += formatted("; the bottleneck was the script{} ({}% of the time)",
                       stages.size() > 1 ? formatted(", mostly stage {}", busiest) : "", percent);
   } else if (!stages.empty()) {

@@ -4,9 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "script/script_stage.hpp"
+#include "script/stderr_log.hpp"
+#include "stream/layout.hpp"
 
 namespace rowpipe {
+
+/// What the processes of one script did.
+struct StageSummary {
+  std::size_t number = 0;
+  std::string title;
+  std::string command;
+  std::uint64_t processes = 0;
+  std::uint64_t retries = 0;
+  std::uint64_t rows_in = 0;
+  std::uint64_t rows_out = 0;
+  double busy_seconds = 0;
+};
 
 /// What a job did, once it has ended.
 struct Summary {
@@ -14,12 +27,13 @@ struct Summary {
   std::uint64_t rows_in = 0;
   std::uint64_t rows_out = 0;
   std::uint64_t rows_rejected = 0;
-  std::vector<const ScriptStage*> stages;
-  std::vector<std::shared_ptr<const Audit>> table_audits;
+  std::vector<StageSummary> stages;  ///< By number.
+  std::vector<AuditFinding> findings;
   Counters::Totals counters;
   std::string error;  ///< Empty if it succeeded.
 
-  std::vector<std::string> warnings() const;
+  /// Counts in what another process did of the same job.
+  void add(const Summary& share);
   void log() const;
   /// The file also lists the jobs that this program has reported there before.
   void write_report(const std::string& path) const;

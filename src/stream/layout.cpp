@@ -4,6 +4,10 @@
 
 namespace rowpipe {
 
+std::string AuditFinding::text() const {
+  return formatted("{} {} {}; first: {}", subject, counted(count, noun), fault, example);
+}
+
 template <class Describe>
 void Audit::note(Finding& finding, std::uint64_t count, std::string_view fault, Describe example) {
   if (strict_) throw Error("{} {}: {}\n  hint: this is an error under rowpipe.strict", subject_, fault, example());
@@ -26,17 +30,16 @@ void Audit::unparsable(const Column& column, std::string_view field) {
        [&] { return formatted("\"{}\" for column {} {}", printable(field), column.name, to_string(column.type)); });
 }
 
-std::vector<std::string> Audit::findings() const {
+std::vector<AuditFinding> Audit::findings() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<std::string> lines;
-  const auto add = [&](const Finding& finding, std::string_view noun, std::string_view fault) {
-    if (finding.count == 0) return;
-    lines.push_back(formatted("{} {} {}; first: {}", subject_, counted(finding.count, noun), fault, finding.example));
+  std::vector<AuditFinding> all;
+  const auto add = [&](const Finding& finding, const char* noun, const char* fault) {
+    if (finding.count > 0) all.emplace_back(subject_, noun, fault, finding.count, finding.example);
   };
   add(missing_, "row", "with too few fields, filled with NULL");
   add(extra_, "row", "with too many fields, the rest dropped");
   add(unparsable_, "field", "of the wrong type, read as NULL");
-  return lines;
+  return all;
 }
 
 }  // namespace rowpipe

@@ -12,6 +12,17 @@
 
 namespace rowpipe {
 
+/// How often one kind of fault was seen. Those that agree in all but count and example add up.
+struct AuditFinding {
+  std::string subject;
+  std::string noun;
+  std::string fault;
+  std::uint64_t count = 0;
+  std::string example;
+
+  std::string text() const;
+};
+
 /// Counts the faults in a script's output that Hive passes over in silence. Any thread may report.
 class Audit {
 public:
@@ -22,8 +33,7 @@ public:
   /// Call for a field that is not the NULL marker and yet gave NULL.
   void unparsable(const Column& column, std::string_view field);
 
-  /// A line for each kind of fault that was seen, with its count and first example.
-  std::vector<std::string> findings() const;
+  std::vector<AuditFinding> findings() const;
 
 private:
   struct Finding {
