@@ -144,6 +144,21 @@ std::optional<Partition> Catalog::find_partition(const Table& table, const std::
   return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
+std::vector<FunctionEntry> Catalog::find_functions(const std::string& database, const std::string& name) const {
+  std::vector<FunctionEntry> found;
+  state_->read([&](Sqlite& store) { found = stored::read_functions(store, database, name); });
+  for (FunctionEntry& entry : found) {
+    for (FunctionResource& resource : entry.resources) resource.path = state_->actual_location(resource.path);
+  }
+  return found;
+}
+
+std::vector<std::string> Catalog::function_names(const std::string& database) const {
+  std::vector<std::string> names;
+  state_->read([&](Sqlite& store) { names = stored::read_function_names(store, database); });
+  return names;
+}
+
 std::multimap<std::string, std::string> Catalog::folders_within(const std::string& folder) const {
   std::multimap<std::string, std::string> found;
   const std::string outer = real_location(folder);
@@ -243,5 +258,13 @@ void Catalog::add_database(const Database& database) {
 }
 
 void Catalog::remove_database(const std::string& name) { state_->remove("", name); }
+
+void Catalog::replace_functions(const std::string& database, const std::string& name,
+                                std::vector<FunctionEntry> overloads) {
+  for (FunctionEntry& entry : overloads) {
+    for (FunctionResource& resource : entry.resources) resource.path = state_->stored_location(resource.path);
+  }
+  stored::replace_functions(state_->open(), database, name, overloads);
+}
 
 }  // namespace rowpipe

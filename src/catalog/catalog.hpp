@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/file.hpp"
+#include "catalog/function_entry.hpp"
 #include "catalog/table.hpp"
 
 namespace rowpipe {
@@ -20,7 +21,7 @@ struct Database {
 /// One spelling for each folder: with mounts applied, and local links followed.
 std::string real_location(const std::string& location);
 
-/// The databases and tables of one warehouse, in a SQLite file there that any number of processes may share.
+/// The databases, tables and functions of a warehouse, in a SQLite file there that any number of processes may share.
 /// Nothing is opened until it is needed, and nothing is created until something is stored. Names are in lower case.
 class Catalog {
 public:
@@ -41,13 +42,16 @@ public:
   /// By name: all, or those whose names begin with the steps in `prefix`.
   std::vector<Partition> partitions(const Table& table, const std::string& prefix = "") const;
   std::optional<Partition> find_partition(const Table& table, const std::string& name) const;
+  /// The overloads of a permanent function. Global functions are those of the database with an empty name.
+  std::vector<FunctionEntry> find_functions(const std::string& database, const std::string& name) const;
+  std::vector<std::string> function_names(const std::string& database) const;
 
   /// The folders of stored tables, and of partitions with a LOCATION, that are `folder` or lie below it: each
   /// real_location(), with its table's full name.
   std::multimap<std::string, std::string> folders_within(const std::string& folder) const;
 
   /// Runs `change` while no other process writes, and stores all of its changes or, if it throws, none.
-  /// Databases, and tables that are not temporary, are added and removed only from inside one.
+  /// Databases, functions, and tables that are not temporary, are added and removed only from inside one.
   void transact(const std::function<void()>& change);
   /// Inside transact(), once it has changed something, stores `id` with the changes and returns true.
   bool stamp(const std::string& id);
@@ -61,6 +65,8 @@ public:
   void remove_partition(const Table& table, const std::string& name);
   void add_database(const Database& database);
   void remove_database(const std::string& name);
+  /// These are all that the name then stands for.
+  void replace_functions(const std::string& database, const std::string& name, std::vector<FunctionEntry> overloads);
 
 private:
   struct State;

@@ -7,6 +7,8 @@ sources += files(
   'serde.cpp',
   'sqlite.cpp',
   'stored_format.cpp',
+  'stored_functions.cpp',
+  'stored_parts.cpp',
   'table_transaction.cpp',
   'warehouse_lock.cpp',
 )

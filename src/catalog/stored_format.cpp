@@ -1,17 +1,15 @@
 #include "catalog/stored_format.hpp"
 
-#include <algorithm>
-#include <array>
 #include <span>
 
 #include "base/error.hpp"
-#include "base/secrets.hpp"
 #include "catalog/partitions.hpp"
+#include "catalog/stored_parts.hpp"
 
 namespace rowpipe::stored {
 namespace {
 
-constexpr std::int64_t version = 1;
+constexpr std::int64_t latest_version = 2;
 
 constexpr const char* definitions = R"(
 PRAGMA user_version = 1;
@@ -52,87 +50,11 @@ CREATE TABLE partitions (
 CREATE TABLE last_commit (stamp TEXT NOT NULL);
 )";
 
-template <class Enum, std::size_t count>
-using Names = std::array<std::pair<Enum, std::string_view>, count>;
-
 constexpr Names<Table::Kind, 3> table_kinds{
     {{Table::Kind::managed, "managed"}, {Table::Kind::external, "external"}, {Table::Kind::view, "view"}}};
 
-constexpr Names<Kind, 21> type_kinds{{
-    {Kind::null, "void"},
-    {Kind::boolean, "boolean"},
-    {Kind::tinyint, "tinyint"},
-    {Kind::smallint, "smallint"},
-    {Kind::integer, "int"},
-    {Kind::bigint, "bigint"},
-    {Kind::float32, "float"},
-    {Kind::float64, "double"},
-    {Kind::decimal, "decimal"},
-    {Kind::string, "string"},
-    {Kind::varchar, "varchar"},
-    {Kind::character, "char"},
-    {Kind::binary, "binary"},
-    {Kind::date, "date"},
-    {Kind::timestamp, "timestamp"},
-    {Kind::interval_year_month, "interval_year_month"},
-    {Kind::interval_day_time, "interval_day_time"},
-    {Kind::array, "array"},
-    {Kind::map, "map"},
-    {Kind::structure, "struct"},
-    {Kind::union_type, "uniontype"},
-}};
-
-[[noreturn]] void throw_unknown(std::string_view feature) {
-  throw Error("the catalog describes this table with \"{}\", which needs a later release of rowpipe", feature);
-}
-
-template <class Enum, std::size_t count>
-std::string_view name_of(const Names<Enum, count>& names, Enum value) {
-  return std::ranges::find(names, value, &Names<Enum, count>::value_type::first)->second;
-}
-
-template <class Enum, std::size_t count>
-Enum value_of(const Names<Enum, count>& names, std::string_view name) {
-  const auto* found = std::ranges::find(names, name, &Names<Enum, count>::value_type::second);
-  if (found == names.end()) throw_unknown(name);
-  return found->first;
-}
-
-struct ColumnWriter {
-  Sqlite& store;
-  std::int64_t object;
-  std::int64_t position = 0;
-
-  void write(std::string_view role, std::string_view name, const Type& type, std::string_view comment = {}) {
-    store.run("INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              {object, role, position++, name, name_of(type_kinds, type.kind), type.precision, type.scale,
-               std::ssize(type.members), comment});
-    for (std::size_t index = 0; index < type.members.size(); ++index) {
-      write(role, type.kind == Kind::structure ? type.names[index] : "", type.members[index]);
-    }
-  }
-};
-
-/// Takes a column, with its members, from the front of `rows`.
-Column take_column(std::span<const Sqlite::Row>& rows) {
-  if (rows.empty()) throw Error("the catalog is damaged: a type lacks its members");
-  const Sqlite::Row& row = rows.front();
-  rows = rows.subspan(1);
-  Column column{row[0].text,
-                {value_of(type_kinds, row[1].text), static_cast<int>(row[2].number), static_cast<int>(row[3].number)}};
-  for (std::int64_t left = row[4].number; left > 0; --left) {
-    Column member = take_column(rows);
-    column.type.members.push_back(std::move(member.type));
-    if (column.type.kind == Kind::structure) column.type.names.push_back(std::move(member.name));
-  }
-  return column;
-}
-
 void read_columns(Sqlite& store, std::int64_t object, Table& table) {
-  const std::vector<Sqlite::Row> all = store.run(
-      "SELECT name, type, precision, scale, member_count, comment, role FROM columns WHERE object = ? "
-      "ORDER BY position",
-      {object});
+  const std::vector<Sqlite::Row> all = column_rows(store, object);
   for (std::span rows = all; !rows.empty();) {
     const Sqlite::Row& row = rows.front();
     Column column = take_column(rows);
@@ -162,16 +84,10 @@ Properties read_properties(Sqlite& store, std::int64_t object, std::string_view 
 
 void write_properties(Sqlite& store, std::int64_t object, std::string_view scope, const Properties& properties) {
   for (const auto& [name, value] : properties) {
-    if (is_secret(name) || without_secrets(value) != value) {
-      throw Error("the property {} holds a credential, and the catalog keeps none\n  hint: give it with SET",
-                  printable(name));
-    }
+    refuse_credential(name, value);
     store.run("INSERT INTO properties VALUES (?, ?, ?, ?)", {object, scope, name, value});
   }
 }
-
-/// The id of the row just inserted.
-std::int64_t new_object(Sqlite& store) { return store.run("SELECT last_insert_rowid()")[0][0].number; }
 
 std::int64_t object_of(Sqlite& store, const Table& table) {
   const auto rows = store.run("SELECT id FROM objects WHERE database = ? AND name = ?", {table.database, table.name});
@@ -194,14 +110,16 @@ void write_details(Sqlite& store, std::int64_t object, const Table& table) {
 
 }  // namespace
 
-bool is_initialized(Sqlite& store) {
+std::int64_t version(Sqlite& store) {
   const std::int64_t found = store.run("PRAGMA user_version")[0][0].number;
-  if (found > version) {
-    throw Error("the warehouse's catalog has format version {}, and this release of rowpipe reads version {}", found,
-                version);
+  if (found > latest_version) {
+    throw Error("the warehouse's catalog has format version {}, and this release of rowpipe reads up to version {}",
+                found, latest_version);
   }
-  return found > 0;
+  return found;
 }
+
+bool is_initialized(Sqlite& store) { return version(store) > 0; }
 
 void initialize(Sqlite& store) { store.run_script(definitions); }
 

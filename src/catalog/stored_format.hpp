@@ -13,7 +13,10 @@
 /// warehouse owns its own files.
 namespace rowpipe::stored {
 
-/// Whether the file has been given its tables. Throws if they are of a version that this release does not know.
+/// 1 has databases and tables. 2 adds functions, and comes with the first one, so that until then earlier releases can
+/// share the warehouse. Throws for a version that this release does not know.
+std::int64_t version(Sqlite& store);
+/// Whether the file has been given its tables.
 bool is_initialized(Sqlite& store);
 void initialize(Sqlite& store);
 
@@ -26,5 +29,12 @@ void write_partition(Sqlite& store, const Table& table, const Partition& partiti
 void delete_partition(Sqlite& store, const Table& table, const std::string& name);
 std::optional<Database> read_database(Sqlite& store, const std::string& name);
 void write_database(Sqlite& store, const Database& database);
+
+// stored_functions.cpp
+/// In the order of their creation.
+std::vector<FunctionEntry> read_functions(Sqlite& store, const std::string& database, const std::string& name);
+std::vector<std::string> read_function_names(Sqlite& store, const std::string& database);
+void replace_functions(Sqlite& store, const std::string& database, const std::string& name,
+                       std::span<const FunctionEntry> overloads);
 
 }  // namespace rowpipe::stored

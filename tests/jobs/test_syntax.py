@@ -41,7 +41,7 @@ def test_any_failure_names_the_statement_of_the_innermost_file(rowpipe):
         ("CREATE TABLE t (a INT) LOCATION 'ftp://b/t'", "ftp: paths are not supported"),
         ("CREATE TABLE t (a INT) TBLPROPERTIES ('transactional'='true')", "transactional"),
         ("CREATE TABLE t (a INT NOT NULL)", "constraints"),
-        ("CREATE TEMPORARY FUNCTION f AS 'x.F'", "CREATE TEMPORARY FUNCTION is not supported"),
+        ("CREATE ALIAS FUNCTION f(INT) WITH PARAMETER(a) AS a", "CREATE ALIAS FUNCTION is not supported"),
         ("SELECT * FROM a NATURAL JOIN b", "NATURAL JOIN is not supported"),
         ("DELETE FROM t", "DELETE FROM is not supported"),
         ("CREATE TEMPORARY MACRO m(x INT) x + y", "y"),

@@ -55,7 +55,6 @@ def test_the_page_of_differences_explains_each_rule_of_the_comparison():
         ("xpath_string(concat(repeat('<a>', 100000), repeat('</a>', 100000)), 'a')", "depth"),
         ("assert_true(1 > 2)", "assert_true failed"),
         ("in_file('a', 'absent.txt')", "absent.txt"),
-        ("reflect('java.lang.Math', 'abs', 1)", "not supported"),
     ],
 )
 def test_an_error_names_its_cause(rowpipe, expression, message):

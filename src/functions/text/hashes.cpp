@@ -1,3 +1,5 @@
+#include "functions/text/hashes.hpp"
+
 #include <openssl/evp.h>
 #include <zlib.h>
 
@@ -161,5 +163,11 @@ constexpr auto table = std::to_array<Function>({
 }  // namespace
 
 Functions hashes() { return table; }
+
+std::string md5_of(std::string_view bytes) {
+  Buffer digits;
+  Digest("MD5").append(digits, bytes);
+  return std::string(digits.view());
+}
 
 }  // namespace rowpipe::functions

@@ -87,6 +87,9 @@ Expression bind_in_file(Call& call) {
                      [lines](std::string_view line) { return lines->contains(line); });
 }
 
+/// These are Hive's own classes, which the session hands to the binder as it does a user's.
+Expression bind_java(Call& call) { throw Error("{} cannot be called here", call.name()); }
+
 constexpr auto table = std::to_array<Function>({
     {"assert_true", "condition", "Returns NULL if condition is true, and otherwise fails the query.", bind_assert_true},
     {"current_user logged_in_user", "", "Returns the name of the user who runs the query.",
@@ -101,11 +104,10 @@ constexpr auto table = std::to_array<Function>({
      [](Call&) -> Expression { throw Error("grouping() needs ROLLUP, CUBE or GROUPING SETS"); }},
     {"uuid", "", "Returns a new random UUID for each row.", bind_uuid},
     {"in_file", "str, file", "Returns whether str is one of the lines of a file.", bind_in_file},
-    {"reflect reflect2 java_method", "[value...]", "Calls a Java method in Hive. It is not supported.",
-     [](Call& call) -> Expression {
-       throw Error("{} calls Java, which is not supported\n  hint: use a built-in function, or a script in TRANSFORM",
-                   call.name());
-     }},
+    {"reflect java_method", "class, method[, value...]",
+     "Calls a Java method, and returns its result as a string. It needs Java.", bind_java},
+    {"reflect2", "value, method[, value...]",
+     "Calls a Java method of the value, and returns a result of that method's type. It needs Java.", bind_java},
 });
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace rowpipe {
 namespace {
 
 void check_jar(const std::string& name) {
-  // Nothing here runs Java, so a remote one is never fetched.
+  // Many hold a SerDe that is built in here, so a remote one is not asked for.
   if (!places::is_url(name) && !places::is_remote(name) && !places::status(name)) {
     log_line(formatted("rowpipe: warning: the jar {} does not exist; going on without it", name));
   }

@@ -9,7 +9,7 @@
 
 namespace rowpipe {
 
-/// What ADD has named. `kind` is "file", "archive" or "jar". A jar is only listed: nothing here runs Java.
+/// What ADD has named. `kind` is "file", "archive" or "jar". A jar is not read until a Java function is used.
 class AddedResources {
 public:
   void add(std::string_view kind, const std::string& name);

@@ -81,7 +81,10 @@ void run_resource_command(State& state, std::string_view verb, std::string_view 
     state.resources.remove(kind, names);
   } else {
     if (names.empty()) throw Error("expected a path after ADD {}", to_upper(kind));
-    for (const std::string& name : names) state.resources.add(kind, name);
+    for (const std::string& name : names) {
+      state.resources.add(kind, name);
+      state.function_files.erase(name);
+    }
     for (std::string& name : names) name = without_secrets(name);
     state.note(formatted("Added resources: [{}]", join(names, ", ")));
   }

@@ -6,7 +6,6 @@
 #include "catalog/file_formats.hpp"
 #include "catalog/path_table.hpp"
 #include "codec/utf8.hpp"
-#include "functions/table.hpp"
 #include "hiveql/binder/binder.hpp"
 #include "hiveql/session/definition.hpp"
 #include "hiveql/session/partition_spec.hpp"
@@ -16,17 +15,6 @@ namespace rowpipe::session {
 namespace {
 
 using Rows = std::vector<ResultPrinter::Row>;
-
-/// Hive 4 takes LIKE's % and _. Earlier versions take * and |, and there _ is itself.
-bool matches(const std::string& name, std::string pattern) {
-  if (!pattern.contains('*') && !pattern.contains('|')) {
-    std::ranges::replace(pattern, '%', '*');
-    std::ranges::replace(pattern, '_', '?');
-  }
-  return std::ranges::any_of(split(pattern, '|'), [&](std::string_view choice) {
-    return ::fnmatch(to_lower(trim(choice)).c_str(), name.c_str(), 0) == 0;
-  });
-}
 
 std::string property(const Properties& properties, const std::string& name) {
   return properties.contains(name) ? properties.at(name) : "";
@@ -134,6 +122,17 @@ void describe_columns(State& state, const Table& table, const ast::DescribeTable
 
 }  // namespace
 
+/// Hive 4 takes LIKE's % and _. Earlier versions take * and |, and there _ is itself.
+bool matches(const std::string& name, std::string pattern) {
+  if (!pattern.contains('*') && !pattern.contains('|')) {
+    std::ranges::replace(pattern, '%', '*');
+    std::ranges::replace(pattern, '_', '?');
+  }
+  return std::ranges::any_of(split(pattern, '|'), [&](std::string_view choice) {
+    return ::fnmatch(to_lower(trim(choice)).c_str(), name.c_str(), 0) == 0;
+  });
+}
+
 void execute(State& state, const ast::Use& use) { state.database = state.require_database(use.database).name; }
 
 /// No statistics are kept, so the names only have to be right.
@@ -146,9 +145,6 @@ void execute(State& state, const ast::Show& show) {
   std::vector<std::string> names;
   if (show.what == databases) {
     names = state.catalog().database_names();
-  } else if (show.what == functions) {
-    names = rowpipe::functions::function_names();
-    for (const auto& [name, macro] : state.macros) names.insert(std::ranges::lower_bound(names, name), name);
   } else {
     const std::string database = state.require_database(show.database).name;
     names = state.catalog().table_names(database);
@@ -186,15 +182,6 @@ void execute(State& state, const ast::DescribeDatabase& describe) {
   const Database database = state.require_database(describe.name);
   state.print({"db_name", "comment", "location"},
               {{database.name, property(database.properties, "comment"), location_text(database.location)}});
-}
-
-void execute(State& state, const ast::DescribeFunction& describe) {
-  const std::string& name = describe.name.text;
-  if (const auto macro = state.macros.find(name); macro != state.macros.end()) {
-    state.print_column("tab_name", {macro->second.name.position.source->text});
-  } else {
-    state.print_column("tab_name", functions::describe_function(name, describe.extended));
-  }
 }
 
 }  // namespace rowpipe::session

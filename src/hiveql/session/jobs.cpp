@@ -6,6 +6,7 @@
 #include "base/compression.hpp"
 #include "catalog/table_transaction.hpp"
 #include "exec/executor.hpp"
+#include "hiveql/session/function_lookup.hpp"
 #include "hiveql/session/known_settings.hpp"
 
 namespace rowpipe::session {
@@ -49,7 +50,9 @@ binder::Environment environment_of(State& state) {
           .settings = state.settings(),
           .macros = state.macros,
           .context = std::move(context),
-          .evaluate = std::bind_front(evaluate, std::ref(state))};
+          .evaluate = std::bind_front(evaluate, std::ref(state)),
+          .user_functions = function_finder(state),
+          .interrupt = state.interrupt};
 }
 
 binder::Result bind_query(State& state, const ast::QueryPtr& query) {

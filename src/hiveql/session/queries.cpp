@@ -60,6 +60,7 @@ void execute(State& state, const ast::Macro& macro) {
     state.macros.insert(std::move(replaced));
     throw;
   }
+  state.temporary_functions.erase(macro.name.text);
 }
 
 void execute(State& state, const ast::DropMacro& drop) {

@@ -83,6 +83,14 @@ void execute(State& state, const ast::DropDatabase& drop) {
       // A temporary table may hide a stored one.
       while (const std::optional<Table> table = catalog.find_table(database.name, member)) drop_table(state, *table);
     }
+    for (const std::string& function : catalog.function_names(name)) {
+      if (!drop.cascade) {
+        throw ErrorAt(drop.name.position,
+                      "database {} still holds the function {}\n  hint: CASCADE drops its functions too", name,
+                      function);
+      }
+      catalog.replace_functions(name, function, {});
+    }
     catalog.remove_database(name);
   });
   remove_if_empty(state, {database.location});

@@ -6,10 +6,9 @@
 
 #include "base/log.hpp"
 #include "base/secrets.hpp"
-#include "functions/table.hpp"
+#include "hiveql/session/function_lookup.hpp"
 #include "hiveql/session/statements.hpp"
 #include "hiveql/syntax/splitter.hpp"
-#include "places/fetch.hpp"
 #include "places/path.hpp"
 #include "places/settings.hpp"
 #include "writes/snapshot.hpp"
@@ -60,8 +59,8 @@ void Session::run_file(const fs::path& path) {
     quit_ = true;  // With errors ignored, a file that sources itself twice would otherwise never end.
     throw Error("SOURCE nests more than {} files deep", most_open_files);
   }
-  const fs::path file = places::is_remote(path.native()) ? places::fetch(path.native(), state_->temporary_location())
-                                                         : fs::absolute(places::resolve(path.native()));
+  const fs::path file =
+      places::is_remote(path.native()) ? state_->fetch(path) : fs::absolute(places::resolve(path.native()));
   const File input = File::open(file);
   std::vector<std::string>& sources = state_->options.job.source_files;
   if (fs::is_regular_file(file) && !std::ranges::contains(sources, file.native())) sources.push_back(file);
@@ -139,7 +138,8 @@ void Session::dispatch(SourceText statement) {
   state.check_interrupt();
   places::configure(state.settings().all());
   if (state.options.verbose) print_text(without_secrets(statement.text) + "\n");
-  statement.text = state.variables.substitute(std::move(statement.text));
+  const std::size_t code = Splitter::code_offset(statement.text);
+  statement.text.replace(0, code, state.variables.substitute(statement.text.substr(0, code)));
   const std::string_view text = trim(statement.text);
   if (text.empty()) return;
   const std::string word = text.starts_with('!') ? "!" : first_word(text);
@@ -179,9 +179,9 @@ std::string Session::prompt() const {
 }
 
 std::vector<std::string> Session::known_names() {
-  std::vector<std::string> names = functions::function_names();
-  for (const auto& [name, macro] : state_->macros) names.push_back(name);
+  std::vector<std::string> names = session::all_function_names(*state_);
   const Catalog& catalog = state_->catalog();
+  names.append_range(catalog.function_names(state_->database));
   for (const std::string& database : catalog.database_names()) {
     names.push_back(database);
     names.append_range(catalog.table_names(database));

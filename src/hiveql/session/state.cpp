@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "catalog/table_transaction.hpp"
+#include "places/fetch.hpp"
 #include "places/path.hpp"
 
 namespace rowpipe::session {
@@ -78,6 +79,10 @@ std::string State::temporary_location() {
     }
   }
   return temporary_folder_->path() / random_name();
+}
+
+fs::path State::fetch(const std::string& path) {
+  return places::fetch(path, places::is_remote(path) ? fs::path(temporary_location()).parent_path() : fs::path());
 }
 
 Database State::require_database(const ast::Name& name) {

@@ -29,6 +29,10 @@ public:
   Variables variables;
   AddedResources resources;
   ast::Macros macros;
+  /// With their overloads. They and the macros share one set of names.
+  std::map<std::string, std::vector<FunctionEntry>> temporary_functions;
+  /// For each file that a function has needed: its local copy, or nothing for an added jar that could not be fetched.
+  std::map<std::string, std::string> function_files;
   std::string database = "default";
   std::stop_token interrupt;  ///< Ctrl-C at the prompt.
 
@@ -51,6 +55,8 @@ public:
   std::string default_location(const Table& table);
   /// A new path for a temporary table or a trial, which goes when the session does.
   std::string temporary_location();
+  /// As places::fetch().
+  fs::path fetch(const std::string& path);
 
   /// The `require` functions throw if there is none. An empty name is the current database.
   Database require_database(const ast::Name& name);

@@ -39,6 +39,15 @@ void execute(State& state, const ast::DropTable& drop);
 void execute(State& state, const ast::DropDatabase& drop);
 void execute(State& state, const ast::Truncate& truncate);
 
+// function_changes.cpp
+void execute(State& state, const ast::CreateFunction& create);
+void execute(State& state, const ast::DropFunction& drop);
+void execute(State& state, const ast::ReloadFunctions& reload);
+
+// function_descriptions.cpp
+void execute(State& state, const ast::ShowFunctions& show);
+void execute(State& state, const ast::DescribeFunction& describe);
+
 // load.cpp
 void execute(State& state, const ast::Load& load);
 
@@ -48,7 +57,8 @@ void execute(State& state, const ast::Analyze& analyze);
 void execute(State& state, const ast::Show& show);
 void execute(State& state, const ast::DescribeTable& describe);
 void execute(State& state, const ast::DescribeDatabase& describe);
-void execute(State& state, const ast::DescribeFunction& describe);
+/// Whether a name fits the pattern of a SHOW.
+bool matches(const std::string& name, std::string pattern);
 
 // commands.cpp: these take the text after the command's word.
 void run_set(State& state, std::string_view text);

@@ -121,6 +121,7 @@ struct ColumnDefinition {
   Position position;
   Column column;
   std::string comment;
+  bool not_null = false;
 };
 
 /// SELECT TRANSFORM, MAP or REDUCE.

@@ -58,7 +58,7 @@ bool table_clause(Cursor& in, ast::CreateTable& table) {
 ast::CreateTable create_table(Cursor& in, bool temporary) {
   ast::CreateTable table{.temporary = temporary, .external = in.accept("external")};
   if (!table.external) in.accept("managed");
-  if (!in.accept("table")) in.fail("TABLE, VIEW, DATABASE or TEMPORARY MACRO");
+  if (!in.accept("table")) in.fail("TABLE, VIEW, DATABASE, FUNCTION or TEMPORARY MACRO");
   table.if_not_exists = in.accept("if not exists");
   table.table = in.table_name();
   if (in.accept("like")) {
@@ -122,7 +122,7 @@ ast::Macro create_macro(Cursor& in) {
 
 void refuse_other_objects(const Cursor& in, std::string_view verb) {
   for (const std::string_view object :
-       {"function", "temporary function", "materialized view", "temporary view", "or replace temporary view",
+       {"alias function", "global alias function", "materialized view", "temporary view", "or replace temporary view",
         "transactional table", "index", "role", "connector", "scheduled query"}) {
     in.refuse(object, formatted("{} {}", verb, to_upper(object)));
   }
@@ -132,6 +132,7 @@ void refuse_other_objects(const Cursor& in, std::string_view verb) {
 
 ast::Statement create(Cursor& in) {
   refuse_other_objects(in, "CREATE");
+  if (std::optional<ast::CreateFunction> function = create_function(in)) return std::move(*function);
   if (in.accept_any({"database", "schema"})) return create_database(in);
   if (in.at_any({"view", "or replace"})) return create_view(in);
   if (in.accept("temporary macro")) return create_macro(in);
@@ -140,6 +141,7 @@ ast::Statement create(Cursor& in) {
 
 ast::Statement drop(Cursor& in) {
   refuse_other_objects(in, "DROP");
+  if (std::optional<ast::DropFunction> function = drop_function(in)) return std::move(*function);
   if (in.accept("temporary macro")) {
     const bool if_exists = in.accept("if exists");
     return ast::DropMacro{in.name(), if_exists};
@@ -150,7 +152,7 @@ ast::Statement drop(Cursor& in) {
     if (!database.cascade) in.accept("restrict");
     return database;
   }
-  if (!in.at_any({"table", "view"})) in.fail("TABLE, VIEW, DATABASE or TEMPORARY MACRO");
+  if (!in.at_any({"table", "view"})) in.fail("TABLE, VIEW, DATABASE, FUNCTION or TEMPORARY MACRO");
   ast::DropTable table{.view = in.take().is("view"), .if_exists = in.accept("if exists")};
   table.table = in.table_name();
   in.accept("purge");

@@ -25,6 +25,13 @@ void skip_constraint(Cursor& in);
 /// From after CLUSTERED BY.
 ast::Buckets buckets(Cursor& in);
 
+// function_statements.cpp: these read from after the word CREATE, DROP or SHOW, if the statement is about functions.
+std::optional<ast::CreateFunction> create_function(Cursor& in);
+std::optional<ast::DropFunction> drop_function(Cursor& in);
+std::optional<ast::ShowFunctions> show_functions(Cursor& in);
+/// What ends a SHOW, with or without LIKE.
+std::optional<std::string> show_pattern(Cursor& in);
+
 // alterations.cpp: these read from after the word ALTER or MSCK.
 ast::Statement alter(Cursor& in);
 ast::CheckPartitions check_partitions(Cursor& in);

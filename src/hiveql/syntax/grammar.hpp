@@ -11,6 +11,8 @@ namespace rowpipe::grammar {
 
 // types.cpp
 Type type(Cursor& in);
+/// As Doris reads it: with its own names too, and its own sizes where none is written.
+Type doris_type(Cursor& in);
 /// The type that a word names with no parameters, as in int('12').
 std::optional<Type> simple_type(std::string_view word);
 ast::ColumnDefinition column_definition(Cursor& in);

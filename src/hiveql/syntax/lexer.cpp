@@ -21,6 +21,8 @@ public:
         read_quoted_name();
       } else if (is_quote(byte)) {
         read_string();
+      } else if (text_.substr(at_).starts_with("$$")) {
+        read_code();
       } else if (const std::size_t number = number_end(); number > at_) {
         add(Token::Kind::number, number, to_lower(text_.substr(at_, number - at_)));
       } else if (const std::size_t word = skip(at_, is_word_byte); word > at_) {
@@ -92,6 +94,12 @@ private:
     while (end < text_.size() && text_[end] != text_[at_]) end += text_[end] == '\\' ? 2 : 1;
     if (end >= text_.size()) throw ErrorAt(here(), "this string is never closed");
     add(Token::Kind::string, end + 1, std::string(text_.substr(at_ + 1, end - at_ - 1)));
+  }
+
+  void read_code() {
+    const std::size_t close = text_.find("$$", at_ + 2);
+    if (close == std::string_view::npos) throw ErrorAt(here(), "this $$ is never closed");
+    add(Token::Kind::code, close + 2, std::string(text_.substr(at_ + 2, close - at_ - 2)));
   }
 
   void read_quoted_name() {

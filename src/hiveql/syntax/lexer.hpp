@@ -12,13 +12,13 @@
 namespace rowpipe {
 
 struct Token {
-  enum class Kind : std::uint8_t { word, quoted_name, string, number, symbol, end };
+  enum class Kind : std::uint8_t { word, quoted_name, string, number, symbol, code, end };
   Kind kind = Kind::end;
   /// A `(` that holds a query, as opposed to an expression or joins.
   bool opens_query = false;
   std::size_t offset = 0;
   std::size_t size = 0;
-  /// A word, name or number in lower case; a string between its quotes, as written; or a symbol.
+  /// A word, name or number in lower case; a string between its quotes or code between $$, as written; or a symbol.
   std::string text;
 
   /// Whether it is this keyword or symbol.

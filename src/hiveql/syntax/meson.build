@@ -4,6 +4,7 @@ sources += files(
   'cursor.cpp',
   'definitions.cpp',
   'expressions.cpp',
+  'function_statements.cpp',
   'lexer.cpp',
   'literals.cpp',
   'parser.cpp',

@@ -74,17 +74,16 @@ ast::Statement show(Cursor& in) {
   }
   if (in.accept("partitions")) return ast::DescribeTable{Detail::partitions, in.table_name(), partition_spec(in)};
   if (in.accept("create table")) return ast::DescribeTable{Detail::definition, in.table_name()};
+  if (std::optional<ast::ShowFunctions> functions = show_functions(in)) return std::move(*functions);
   ast::Show read;
-  if (in.accept("functions")) {
-    read.what = ast::Show::What::functions;
-  } else if (in.at_any({"tables", "views"})) {
+  if (in.at_any({"tables", "views"})) {
     read.what = in.take().is("tables") ? ast::Show::What::tables : ast::Show::What::views;
     if (in.accept_any({"in", "from"})) read.database = in.name("a database name");
   } else if (!in.accept_any({"databases", "schemas"})) {
     if (in.at(Token::Kind::word)) in.refuse(in.peek().text, "SHOW " + to_upper(in.peek().text));
     in.fail("DATABASES, TABLES, VIEWS, PARTITIONS, COLUMNS, CREATE TABLE, TBLPROPERTIES or FUNCTIONS");
   }
-  if (in.accept("like") || !in.at(Token::Kind::end)) read.pattern = in.at_name() ? in.name().text : in.string();
+  read.pattern = show_pattern(in);
   return read;
 }
 
@@ -92,7 +91,9 @@ ast::Statement describe(Cursor& in) {
   if (in.accept("function")) {
     const bool extended = in.accept("extended");
     if (in.at(Token::Kind::end)) in.fail("a function's name");
-    return ast::DescribeFunction{{in.position(), to_lower(in.take().text)}, extended};
+    ast::Name name{in.position(), to_lower(in.take().text)};
+    if (in.accept(".")) name.text += "." + in.any_word().text;
+    return ast::DescribeFunction{std::move(name), extended};
   }
   if (in.accept_any({"database", "schema"})) {
     in.accept("extended");
@@ -133,11 +134,12 @@ ast::Statement statement(Cursor& in) {
   if (in.accept("use")) return ast::Use{in.name("a database name")};
   if (in.accept_any({"truncate table", "truncate"})) return ast::Truncate{in.table_name(), partition_spec(in)};
   if (in.accept("analyze table")) return analyze(in);
+  if (in.accept_any({"reload functions", "reload function"})) return ast::ReloadFunctions{};
   if (in.accept("show")) return show(in);
   if (in.accept_any({"describe", "desc"})) return describe(in);
   if (in.accept("explain")) return explain(in);
   for (const std::string_view phrase : {"update", "delete", "merge", "grant", "revoke", "export", "import", "lock",
-                                        "unlock", "reload", "start transaction", "commit", "rollback"}) {
+                                        "unlock", "start transaction", "commit", "rollback"}) {
     in.refuse(phrase, to_upper(phrase));
   }
   in.fail("a statement, such as SELECT, CREATE or SET,");

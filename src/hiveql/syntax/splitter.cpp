@@ -25,7 +25,7 @@ std::vector<SourceText> Splitter::add_line(std::string_view line) {
   // Files that were joined with cat have a mark at the start of each.
   if (quote_ == '\0' && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   std::vector<SourceText> complete;
-  if (quote_ != '\0' && line.starts_with("--")) return complete;  // Hive drops such a line even from a string.
+  if (is_quote(quote_) && line.starts_with("--")) return complete;  // Hive drops such a line even from a string.
   for (std::size_t at = 0; at < line.size();) {
     const bool plain = quote_ == '\0' && !comment_line_;
     if (plain && starts_comment(line, at)) break;
@@ -57,6 +57,15 @@ std::optional<SourceText> Splitter::finish() {
   return std::move(statement_);
 }
 
+std::size_t Splitter::code_offset(std::string_view statement) {
+  if (first_word(statement) != "create") return statement.size();
+  Splitter scanner("");
+  scanner.mode_ = Mode::sql;
+  std::size_t at = 0;
+  while (at < statement.size() && scanner.quote_ != '$') at += scanner.consume(statement, at);
+  return at;
+}
+
 bool Splitter::starts_comment(std::string_view line, std::size_t at) const {
   const std::string_view rest = line.substr(at);
   const bool dashes = rest.starts_with("--");
@@ -81,6 +90,11 @@ std::size_t Splitter::consume(std::string_view line, std::size_t at) {
     comment_line_.reset();
     return 2;
   }
+  if (pair == "$$" && mode_ == Mode::sql && !is_quote(quote_)) {
+    quote_ = quote_ == '$' ? '\0' : '$';
+    return 2;
+  }
+  if (quote_ == '$') return 1;
   const char byte = line[at];
   if (byte == '\\' && quote_ != '`') return pair.size();
   if (quote_ != '\0') {

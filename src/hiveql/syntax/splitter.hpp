@@ -11,7 +11,7 @@
 namespace rowpipe {
 
 /// Cuts a script into statements, a line at a time, at each `;` outside quotes and comments.
-/// `--` comments are dropped and `\;` becomes `;`.
+/// `--` comments are dropped and `\;` becomes `;`. Code between `$$` and `$$` stays as it is.
 class Splitter {
 public:
   explicit Splitter(std::string origin) : origin_(std::move(origin)) {}
@@ -22,6 +22,9 @@ public:
   std::optional<SourceText> finish();
   /// Whether a statement or a comment is open.
   bool is_midway() const { return in_statement() || comment_line_; }
+
+  /// Where the code of a whole statement begins, or else its size.
+  static std::size_t code_offset(std::string_view statement);
 
 private:
   enum class Mode : std::uint8_t {
@@ -41,7 +44,7 @@ private:
   std::size_t line_number_ = 0;
   SourceText statement_;
   Mode mode_ = Mode::between;
-  char quote_ = '\0';
+  char quote_ = '\0';  ///< `$` within code.
   /// The line on which an open /* began.
   std::optional<std::size_t> comment_line_;
 };

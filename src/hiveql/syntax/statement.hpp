@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hiveql/syntax/ast.hpp"
+#include "plan/user_function.hpp"
 
 /// The statements of HiveQL. SET, ADD and the other commands are not parsed: see is_command_word().
 namespace rowpipe::ast {
@@ -211,8 +212,45 @@ struct DropMacro {
   bool if_exists = false;
 };
 
+struct FunctionName {
+  enum class Scope : std::uint8_t { database, temporary, global };
+  Position position;
+  Scope scope = Scope::database;
+  std::string database;  ///< Empty for the current one.
+  std::string name;
+};
+
+struct CreateFunction {
+  FunctionName function;
+  bool if_not_exists = false;
+  /// Hive's form has a class, and what follows USING: each "jar", "file" or "archive".
+  std::string class_name;
+  std::vector<std::pair<std::string, Path>> resources;
+  /// Doris's form has the rest.
+  std::optional<plan::Signature> signature;
+  plan::UserFunction::Role role = plan::UserFunction::Role::scalar;
+  Properties properties;  ///< With keys in lower case.
+  std::string source;
+};
+
+struct DropFunction {
+  FunctionName function;
+  bool if_exists = false;
+  std::optional<plan::Signature> overload;  ///< Without its result.
+};
+
+struct ReloadFunctions {};
+
+struct ShowFunctions {
+  enum class Which : std::uint8_t { all, built_in, global, in_database };
+  Which which = Which::all;
+  bool full = false;
+  Name database;  ///< Empty for the current one.
+  std::optional<std::string> pattern;
+};
+
 struct Show {
-  enum class What : std::uint8_t { databases, tables, views, functions };
+  enum class What : std::uint8_t { databases, tables, views };
   What what = What::databases;
   Name database;  ///< Empty for the current one.
   std::optional<std::string> pattern;
@@ -243,7 +281,8 @@ struct Explain {
 using Statement =
     std::variant<QueryPtr, Insert, CreateTable, CreateView, DropTable, Truncate, AlterTable, AddPartitions,
                  DropPartitions, RenamePartition, CheckPartitions, Load, Analyze, CreateDatabase, DropDatabase, Use,
-                 Macro, DropMacro, Show, DescribeTable, DescribeDatabase, DescribeFunction, Explain>;
+                 Macro, DropMacro, CreateFunction, DropFunction, ReloadFunctions, ShowFunctions, Show, DescribeTable,
+                 DescribeDatabase, DescribeFunction, Explain>;
 
 }  // namespace rowpipe::ast
 

@@ -33,15 +33,15 @@ Type text_type(Cursor& in, Kind kind, int longest) {
   return {.kind = kind, .precision = length};
 }
 
-Type nested_type(Cursor& in, Kind kind) {
+Type nested_type(Cursor& in, Kind kind, Type (&member)(Cursor&)) {
   const Position position = in.position();
   Type nested{.kind = kind};
   in.expect("<");
   nested.members = in.list([&](Cursor&) {
-    if (kind != Kind::structure) return type(in);
+    if (kind != Kind::structure) return member(in);
     nested.names.push_back(in.any_word().text);
     in.expect(":");
-    Type field = type(in);
+    Type field = member(in);
     if (in.accept("comment")) in.string();
     return field;
   });
@@ -101,15 +101,39 @@ Type type(Cursor& in) {
   if (in.accept_any({"decimal", "numeric", "dec"})) return decimal_type(in);
   if (in.accept("varchar")) return text_type(in, Kind::varchar, 65535);
   if (in.accept("char")) return text_type(in, Kind::character, 255);
-  if (in.accept("array")) return nested_type(in, Kind::array);
-  if (in.accept("map")) return nested_type(in, Kind::map);
-  if (in.accept("struct")) return nested_type(in, Kind::structure);
-  if (in.accept("uniontype")) return nested_type(in, Kind::union_type);
+  if (in.accept("array")) return nested_type(in, Kind::array, type);
+  if (in.accept("map")) return nested_type(in, Kind::map, type);
+  if (in.accept("struct")) return nested_type(in, Kind::structure, type);
+  if (in.accept("uniontype")) return nested_type(in, Kind::union_type, type);
   if (in.accept("double precision")) return {.kind = Kind::float64};
   const std::optional<Type> simple = simple_type(in.peek().text);
   if (!simple || !in.at(Token::Kind::word)) in.fail("a type, such as STRING, INT or DOUBLE,");
   in.take();
   return *simple;
+}
+
+Type doris_type(Cursor& in) {
+  const Cursor::Level level(in);
+  if (in.accept("array")) return nested_type(in, Kind::array, doris_type);
+  if (in.accept("map")) return nested_type(in, Kind::map, doris_type);
+  if (in.accept("struct")) return nested_type(in, Kind::structure, doris_type);
+  for (const std::string_view name :
+       {"largeint", "json", "jsonb", "variant", "hll", "bitmap", "quantile_state", "agg_state", "ipv4", "ipv6"}) {
+    in.refuse(name, "the type " + to_upper(name));
+  }
+  if (in.accept_any({"decimal", "decimalv3"})) {
+    return in.at("(") ? decimal_type(in) : Type{.kind = Kind::decimal, .precision = 38, .scale = 9};
+  }
+  if (in.accept_any({"text", "varchar ( * )"})) return {.kind = Kind::string};
+  if (!in.peek(1).is("(") && in.accept_any({"varchar", "char"})) return {.kind = Kind::string};
+  if (in.accept("varbinary")) return {.kind = Kind::binary};
+  if (in.accept("datev2")) return {.kind = Kind::date};
+  const Type read = in.accept_any({"datetime", "datetimev2"}) ? Type{.kind = Kind::timestamp} : type(in);
+  if ((read.is_integral() || read.kind == Kind::timestamp) && in.accept("(")) {
+    in.whole_number();  // A width for display, or digits of a second, of which a TIMESTAMP has more.
+    in.expect(")");
+  }
+  return read;
 }
 
 ast::ColumnDefinition column_definition(Cursor& in) {
