@@ -7,6 +7,13 @@ subdir('s3')
 
 # The installer of Python environments is kept beside them.
 built = [rowpipe, import('fs').copyfile(deps / 'bin/micromamba')]
+subdir('native_host')
+built += executable(
+  'native-host',
+  native_host,
+  include_directories: '../../runtime/include',
+  dependencies: [dependency('dl'), cpp.find_library('stdc++exp')],
+)
 foreach name, parts : modules
   built += shared_module(
     name,

@@ -44,7 +44,7 @@ void install_interpreter(const Recipe& recipe, const fs::path& prefix, const Can
 }
 
 void install_packages(const Recipe& recipe, const fs::path& prefix, const Cancellation& cancellation) {
-  if (recipe.packages.empty() && recipe.requirement_files.empty()) return;
+  if (!recipe.has_packages()) return;
   std::vector<std::string> words{prefix / "bin/python",      "-m", "pip", "install", "--no-compile",
                                  "--no-warn-script-location"};
   for (const fs::path& file : recipe.requirement_files) words.insert(words.end(), {"--requirement", file});

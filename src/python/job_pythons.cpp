@@ -38,34 +38,44 @@ Recipe recipe_of_headers(std::string_view command, const fs::path& folder) {
   return recipe;
 }
 
-File build(const Recipe& recipe, JobContext& context) {
-  if (!context.options.silent) log_line(formatted("rowpipe: building {}, which later jobs will reuse", recipe.title()));
-  const ScratchPath scratch(context.temp_dir / ("rowpipe-" + random_name()));
+File build(const Recipe& recipe, const fs::path& temp_dir, Cancellation& cancellation) {
+  const ScratchPath scratch(temp_dir / ("rowpipe-" + random_name()));
   fs::create_directory(scratch.path());
   fs::permissions(scratch.path(), fs::perms::owner_all);
   const fs::path prefix = scratch.path() / "environment";
-  install(recipe, prefix, context.cancellation);
-  make_portable(prefix, {}, context.cancellation);
-  compile_sources(prefix, context.cancellation);
+  install(recipe, prefix, cancellation);
+  make_portable(prefix, {}, cancellation);
+  compile_sources(prefix, cancellation);
   const fs::path archive = scratch.path() / "environment.tar";
-  write_archive(prefix, {}, File::create(archive), archive.native(), context.cancellation);
+  write_archive(prefix, {}, File::create(archive), archive.native(), cancellation);
   return {File::open(archive).release(), recipe.title()};
 }
 
 }  // namespace
 
-fs::path JobPythons::programs_for(const plan::Script& script, const fs::path& folder) {
-  const plan::JobOptions& options = context_.options;
-  Recipe recipe = recipe_of_headers(script.command, folder);
+Recipe with_options(Recipe recipe, const plan::JobOptions& options) {
   if (!options.python.empty()) recipe.version = options.python;
   if (!options.python_requirements.empty()) recipe.requirement_files.emplace_back(options.python_requirements);
-  if (recipe.version.empty() && recipe.packages.empty() && recipe.requirement_files.empty()) return {};
+  return recipe;
+}
+
+fs::path BuiltPythons::programs(const Recipe& recipe, const fs::path& temp_dir, bool silent,
+                                Cancellation& cancellation) {
   const std::string fingerprint = recipe.fingerprint();
+  const auto announce_and_build = [&] {
+    if (!silent) log_line(formatted("rowpipe: building {}, which later jobs will reuse", recipe.title()));
+    return build(recipe, temp_dir, cancellation);
+  };
   if (!leases_.contains(fingerprint)) {
-    leases_[fingerprint] =
-        resources::lease_built(fingerprint, [&] { return build(recipe, context_); }, context_.cancellation);
+    leases_[fingerprint] = resources::lease_built(fingerprint, announce_and_build, cancellation);
   }
   return leases_[fingerprint].folder / "bin";
+}
+
+fs::path JobPythons::programs_for(const plan::Script& script, const fs::path& folder) {
+  const Recipe recipe = with_options(recipe_of_headers(script.command, folder), context_.options);
+  if (recipe.version.empty() && !recipe.has_packages()) return {};
+  return built_.programs(recipe, context_.temp_dir, context_.options.silent, context_.cancellation);
 }
 
 }  // namespace rowpipe::python

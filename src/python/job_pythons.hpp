@@ -4,12 +4,26 @@
 #include <string>
 
 #include "plan/plan.hpp"
+#include "python/recipe.hpp"
 #include "resources/archive_cache.hpp"
 #include "stream/context.hpp"
 
 namespace rowpipe::python {
 
-/// The environments that a job's options and scripts ask for. Each is built once, and leased while this lives.
+/// What a script's header asks for, with --python in place of its version and --requirements beside its packages.
+Recipe with_options(Recipe recipe, const plan::JobOptions& options);
+
+/// Environments in the cache. Each is built once, and leased while this lives.
+class BuiltPythons {
+public:
+  /// The folder of the environment's `python`.
+  fs::path programs(const Recipe& recipe, const fs::path& temp_dir, bool silent, Cancellation& cancellation);
+
+private:
+  std::map<std::string, resources::ArchiveLease> leases_;
+};
+
+/// The environments that a job's options and scripts ask for.
 class JobPythons {
 public:
   explicit JobPythons(JobContext& context) : context_(context) {}
@@ -19,7 +33,7 @@ public:
 
 private:
   JobContext& context_;
-  std::map<std::string, resources::ArchiveLease> leases_;
+  BuiltPythons built_;
 };
 
 }  // namespace rowpipe::python

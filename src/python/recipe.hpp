@@ -16,6 +16,7 @@ struct Recipe {
   fs::path conda_file;  ///< An environment.yml.
   fs::path existing;    ///< A virtualenv or a conda environment, which stands in for all the rest.
 
+  bool has_packages() const { return !packages.empty() || !requirement_files.empty(); }
   /// "Python 3.13 with requirements.txt"
   std::string title() const;
   /// Text that differs when the version, the packages or the requirement files' content does.

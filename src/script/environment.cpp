@@ -39,8 +39,8 @@ Environment stage_environment(const plan::JobOptions& options, std::size_t stage
   return environment;
 }
 
-void add_task_variables(Environment& environment, const TaskIdentity& identity, const fs::path& folder) {
-  const std::string threads = std::to_string(std::max<std::size_t>(1, usable_cores() / identity.tasks_at_once));
+void size_thread_pools(Environment& environment, std::size_t tasks_at_once) {
+  const std::string threads = std::to_string(std::max<std::size_t>(1, usable_cores() / tasks_at_once));
   // Libraries prefer their own variable to OpenMP's, so setting those would overrule a user who set only that.
   if (!environment.contains("OMP_NUM_THREADS")) {
     for (const char* name : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS",
@@ -48,6 +48,10 @@ void add_task_variables(Environment& environment, const TaskIdentity& identity, 
       environment.emplace(name, threads);
     }
   }
+}
+
+void add_task_variables(Environment& environment, const TaskIdentity& identity, const fs::path& folder) {
+  size_thread_pools(environment, identity.tasks_at_once);
   const auto set = [&](const char* name, const char* old_name, const std::string& value) {
     environment[name] = environment[old_name] = value;
   };

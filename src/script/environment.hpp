@@ -28,6 +28,9 @@ struct TaskIdentity {
   std::string name() const;
 };
 
+/// Gives numerical libraries a task's share of the cores, unless the user has said otherwise.
+void size_thread_pools(Environment& environment, std::size_t tasks_at_once);
+
 /// Adds Hadoop's task variables, under their old and new names, and sizes thread pools to the task's share.
 void add_task_variables(Environment& environment, const TaskIdentity& identity, const fs::path& folder);
 

@@ -22,7 +22,7 @@ def float_text(value: float) -> str:
     return _NOT_FINITE.get(text, text)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """NumPy's and pandas's values as Python's own."""
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
@@ -80,7 +80,7 @@ def _parts(value: Any, type_: Type) -> tuple[str, list[tuple[Any, Any, Type]]]:
 def _json(value: Any, type_: Type, base64: bool) -> str:
     from ._json import quoted
 
-    value = _plain(value)
+    value = plain(value)
     if value is None:
         return "null"
     if not _is_nested(value) or type_.kind == "string":
@@ -99,7 +99,7 @@ def _json(value: Any, type_: Type, base64: bool) -> str:
 
 
 def _separated(value: Any, type_: Type, format_: Format, level: int, enclosing: str) -> str:
-    value = _plain(value)
+    value = plain(value)
     if value is None:
         return format_.null or ""
     if _is_nested(value) and type_.kind != "unknown" and type_.kind not in NESTED:
@@ -129,7 +129,7 @@ def _separated(value: Any, type_: Type, format_: Format, level: int, enclosing: 
 
 def field_text(value: Any, type_: Type, format_: Format) -> str:
     """Raises ValueError if the text would end the field or the line."""
-    value = _plain(value)
+    value = plain(value)
     if format_.json and _is_nested(value):
         value, type_ = _json(value, type_ if type_.kind in NESTED else UNKNOWN, format_.base64), STRING
     text = _separated(value, type_, format_, 1, "")

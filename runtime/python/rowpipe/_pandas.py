@@ -10,21 +10,26 @@ import pandas as pd
 from ._columnar import output_order, unique_names
 from ._input import Reader
 from ._output import Encoder
-from ._schema import INTEGERS
+from ._schema import INTEGERS, Type
 
 # The rest are Python's objects, which hold stray bytes and, unlike pandas 1's timestamps, the year 9999.
 _DTYPES = {**dict.fromkeys(INTEGERS, "Int64"), "float": "float64", "double": "float64", "boolean": "boolean"}
 
 
-def _series(column: list[Any], kind: str) -> Any:
-    if kind == "timestamp" and not pd.__version__.startswith("1."):
+def series(column: list[Any], type_: Type) -> Any:
+    if type_.kind == "timestamp" and not pd.__version__.startswith("1."):
         return pd.Series(np.array(column, "datetime64[us]"))  # pandas 2 would go by way of nanoseconds.
-    return pd.Series(column, dtype=_DTYPES.get(kind, object))
+    return pd.Series(column, dtype=_DTYPES.get(type_.kind, object))
+
+
+def values(column: Any) -> Any:
+    """NaN is pandas's NULL."""
+    return column.to_numpy(dtype=object, na_value=None).tolist()
 
 
 def read(reader: Reader, block: bytes) -> Any:
     columns = zip(unique_names(reader.schema), reader.schema.members, reader.columns(block, range(reader.width)))
-    return pd.DataFrame({name: _series(column, of.kind) for name, of, column in columns})
+    return pd.DataFrame({name: series(column, of) for name, of, column in columns})
 
 
 def cut(frame: Any, start: int, length: int) -> Any:
@@ -32,9 +37,9 @@ def cut(frame: Any, start: int, length: int) -> Any:
 
 
 def lines(encoder: Encoder, frame: Any) -> bytes:
-    """A named index, as groupby() leaves, is written before the columns. NaN is pandas's NULL."""
+    """A named index, as groupby() leaves, is written before the columns."""
     frame = pd.DataFrame(frame)
     if all(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
     columns = [frame.iloc[:, at] for at in output_order(encoder, frame.columns)]
-    return encoder.column_lines([column.to_numpy(dtype=object, na_value=None).tolist() for column in columns])
+    return encoder.column_lines(list(map(values, columns)))

@@ -23,6 +23,7 @@ _SCALARS = {
     "binary": pl.Binary,
     "date": pl.Date,
     "timestamp": pl.Datetime("us"),
+    "duration": pl.Duration("us"),
 }
 
 
@@ -55,6 +56,16 @@ def _with_entries(value: Any, type_: Type) -> Any:
     return {name: _with_entries(value[name], member) for name, member in zip(type_.names, members)}
 
 
+def series(column: list[Any], type_: Type, name: str = "") -> Any:
+    return pl.Series(
+        name, [_with_entries(value, type_) for value in column] if type_.members else column, _dtype(type_)
+    )
+
+
+def values(column: Any) -> Any:
+    return column.rows() if isinstance(column, pl.DataFrame) else column.to_list()
+
+
 def read(reader: Reader, block: bytes) -> Any:
     schema = dict(zip(unique_names(reader.schema), map(_dtype, reader.schema.members)))
     if csv := as_csv(reader, block):
@@ -78,13 +89,7 @@ def read(reader: Reader, block: bytes) -> Any:
             padded = last.null_count() or (last.dtype == pl.String and not last.str.len_bytes().min())
             if not padded or reader.format.plain_lines(block, reader.width):
                 return frame
-    columns = zip(schema.items(), reader.schema.members, arrow_columns(reader, block))
-    return pl.DataFrame(
-        [
-            pl.Series(name, [_with_entries(value, type_) for value in column] if type_.members else column, dtype)
-            for (name, dtype), type_, column in columns
-        ]
-    )
+    return pl.DataFrame(list(map(series, arrow_columns(reader, block), reader.schema.members, schema)))
 
 
 def cut(frame: Any, start: int, length: int) -> Any:

@@ -22,6 +22,7 @@ _SCALARS = {
     "binary": pa.binary(),
     "date": pa.date32(),
     "timestamp": pa.timestamp("us"),
+    "duration": pa.duration("us"),
 }
 
 
@@ -38,6 +39,14 @@ def _dtype(type_: Type) -> Any:
     if type_.kind == "uniontype":
         raise ValueError("a pyarrow table cannot be made from a uniontype")
     return _SCALARS[type_.kind]
+
+
+def series(column: list[Any], type_: Type) -> Any:
+    return pa.array(column, _dtype(type_))
+
+
+def values(column: Any) -> Any:
+    return column.to_pylist()
 
 
 def read(reader: Reader, block: bytes) -> Any:

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/file.hpp"
 #include "base/spelling.hpp"
 #include "hiveql/session/written_path.hpp"
 
@@ -31,6 +32,7 @@ constexpr auto known_properties = std::to_array<Property>({
     {"static_load", "JAVA_UDF", "true false"},
     {"expiration_time", "JAVA_UDF PYTHON_UDF", "", 1'000'000'000},
     {"runtime_version", "PYTHON_UDF"},
+    {"environment", "PYTHON_UDF"},
     {"batch_size", "RPC", "", 2048},
     {"calls_in_flight", "RPC", "", 256},
     {"timeout_ms", "RPC", "", 86'400'000},
@@ -110,6 +112,11 @@ FunctionEntry entry_of(const ast::CreateFunction& create) {
   }
   if (function.role == Role::table && function.signature.value_or({}).result.kind != Kind::array) {
     throw Error("a table function RETURNS an ARRAY, with an element for each row");
+  }
+  if (const auto environment = function.properties.find("environment"); environment != function.properties.end()) {
+    // Any other is the name of an added archive.
+    if (std::error_code error; fs::exists(environment->second, error))
+      environment->second = fs::absolute(environment->second);
   }
   const std::string file = file_of(function.properties);
   if (function.contract == Contract::remote) {

@@ -1,0 +1,1 @@
+configure_file(input: 'rowpipe_function.h', output: 'rowpipe_function.h', copy: true)

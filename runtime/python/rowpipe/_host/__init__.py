@@ -1,0 +1,1 @@
+"""The process in which users' Python functions run. docs/function-protocol.md gives what it speaks."""
