@@ -19,13 +19,8 @@ struct Description {
 Description describe(const plan::UserFunction& function, const plan::QueryContext& context,
                      const std::stop_token& stop);
 
-struct Resolution {
-  std::optional<Value> constant;  ///< What it gives for every row.
-  bool deterministic = true;
-  bool stateful = false;
-};
-
-/// Sets the call's result, and adds the files and jars that the function asks for.
-Resolution resolve(plan::UserCall& call, const plan::QueryContext& context, const std::stop_token& stop);
+/// Sets the call's result, and adds the files and jars that the function asks for. Returns any constant that
+/// stands for the call.
+std::optional<Value> resolve(plan::UserCall& call, const plan::QueryContext& context, const std::stop_token& stop);
 
 }  // namespace rowpipe::hosts

@@ -14,10 +14,19 @@ State& state_of(duckdb_aggregate_state state) {
   return *reinterpret_cast<State*>(state);
 }
 
+struct AggregateInfo {
+  Arena& arena;
+  std::shared_ptr<void> own;  ///< Whatever else the function keeps.
+};
+
+inline const AggregateInfo& info_of(duckdb_function_info info) {
+  return *static_cast<AggregateInfo*>(api().duckdb_aggregate_function_get_extra_info(info));
+}
+
 /// An aggregate's callbacks cannot tell which query they serve, so a failure is the job's.
 template <class Work>
 void attempt(duckdb_function_info info, Work work) {
-  auto& arena = *static_cast<Arena*>(api().duckdb_aggregate_function_get_extra_info(info));
+  Arena& arena = info_of(info).arena;
   try {
     work(arena);
   } catch (...) {
@@ -32,6 +41,7 @@ struct AggregateFunction {
   Type result;
   duckdb_aggregate_update_t update;
   duckdb_aggregate_finalize_t finalize;  ///< Its offset is 0 except in a window, where these are not used.
+  std::shared_ptr<void> own;
 };
 
 /// State::absorb takes over another state, which is not used again.
@@ -46,7 +56,8 @@ void register_aggregate(duckdb_connection connection, Arena& arena, const Aggreg
   }
   api().duckdb_aggregate_function_set_return_type(function, logical_type(aggregate.result).get());
   api().duckdb_aggregate_function_set_special_handling(function);
-  api().duckdb_aggregate_function_set_extra_info(function, &arena, nullptr);
+  api().duckdb_aggregate_function_set_extra_info(function, new AggregateInfo{arena, aggregate.own},
+                                                 delete_as<AggregateInfo>);
   api().duckdb_aggregate_function_set_functions(
       function, [](duckdb_function_info) -> idx_t { return sizeof(State); },
       [](duckdb_function_info, duckdb_aggregate_state state) { new (state) State; }, aggregate.update,

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "functions/lowering.hpp"
+#include "hosts/kernels.hpp"
 #include "relational/callbacks.hpp"
 
 namespace rowpipe::relational {
@@ -63,8 +64,13 @@ void Database::add_kernels(const plan::Fragment& fragment) {
   const Connection connection = connect();
   for (const plan::KernelRecipe& recipe : fragment.kernels) {
     if (!kernel_names_.insert(recipe.name).second) continue;
-    register_kernel(connection.get(), executions_, recipe.name,
-                    functions::Lowering::make_kernel(recipe, fragment.context));
+    functions::BoundKernel kernel = recipe.user ? hosts::make_kernel(recipe.function, *recipe.user, fragment.context)
+                                                : functions::Lowering::make_kernel(recipe, fragment.context);
+    if (recipe.user && recipe.function == hosts::step::fold) {
+      register_folding(connection.get(), arena_, recipe.name, std::move(kernel));
+    } else {
+      register_kernel(connection.get(), executions_, recipe.name, std::move(kernel));
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <thread>
 
 #include "relational/aggregate_function.hpp"
 
@@ -64,7 +66,9 @@ struct Group {
   void add(Item item, Arena::Lease& lease) {
     constexpr std::size_t most_spare_bytes = 16'384;
     const std::size_t needed = Segment::item_overhead + item.bytes.size();
-    if (last == nullptr || last->capacity - last->used < needed) {
+    const auto lacks_room = [&] { return last == nullptr || last->capacity - last->used < needed; };
+    while (last != nullptr && last->next != nullptr && lacks_room()) last = last->next;
+    if (lacks_room()) {
       const std::size_t doubled = last == nullptr ? 0 : std::min(std::size_t{2} * last->capacity, most_spare_bytes);
       const std::size_t capacity = (std::max(needed, doubled) + 7) / 8 * 8;
       auto* segment =
@@ -72,6 +76,18 @@ struct Group {
       absorb({segment, segment});
     }
     last->add(item);
+  }
+
+  /// Keeps the segments for later items.
+  void clear() {
+    for (Segment* segment = first; segment != nullptr; segment = segment->next) segment->used = 0;
+    last = first;
+  }
+
+  void append_to(std::vector<Item>& items) const {
+    for (Segment* segment = first; segment != nullptr; segment = segment->next) {
+      for (std::size_t offset = 0; offset < segment->used;) items.push_back(segment->read(offset));
+    }
   }
 
   /// Whether one of the first few items has these bytes and comes no later.
@@ -87,24 +103,37 @@ struct Group {
   }
 };
 
+template <class Visit>
+void for_each_item(duckdb_data_chunk input, Visit visit) {
+  const functions::ColumnView values = view_of(api().duckdb_data_chunk_get_vector(input, 0), bytes_type);
+  const functions::ColumnView places = view_of(api().duckdb_data_chunk_get_vector(input, 1), place_type);
+  const std::size_t rows = api().duckdb_data_chunk_get_size(input);
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (values.is_null(row)) continue;
+    visit(row,
+          Item{.place = places.is_null(row) ? std::numeric_limits<std::int64_t>::max() : places.get<std::int64_t>(row),
+               .bytes = values.get<std::string_view>(row)});
+  }
+}
+
 template <bool skips_repeats>
 void update(duckdb_function_info info, duckdb_data_chunk input, duckdb_aggregate_state* states) {
   attempt(info, [&](Arena& arena) {
-    const functions::ColumnView values = view_of(api().duckdb_data_chunk_get_vector(input, 0), bytes_type);
-    const functions::ColumnView places = view_of(api().duckdb_data_chunk_get_vector(input, 1), place_type);
-    const std::size_t rows = api().duckdb_data_chunk_get_size(input);
     Arena::Lease lease(arena);
-    for (std::size_t row = 0; row < rows; ++row) {
-      if (values.is_null(row)) continue;
-      const Item item{
-          .place = places.is_null(row) ? std::numeric_limits<std::int64_t>::max() : places.get<std::int64_t>(row),
-          .bytes = values.get<std::string_view>(row)};
+    for_each_item(input, [&](std::size_t row, Item item) {
       auto& group = state_of<Group>(states[row]);
       if (!skips_repeats || !group.starts_with_repeat_of(item)) group.add(item, lease);
-    }
+    });
   });
 }
 
+void add_list(std::vector<Item>& items, functions::ColumnBuilder& lists) {
+  if (!std::ranges::is_sorted(items, {}, &Item::place)) std::ranges::stable_sort(items, {}, &Item::place);
+  for (const Item& item : items) lists.member(0).add(item.bytes);
+  items.empty() ? lists.add_null() : lists.end_list();
+}
+
+template <class State>
 void finalize(duckdb_function_info info, duckdb_aggregate_state* states, duckdb_vector result, idx_t count,
               idx_t /*offset*/) {
   attempt(info, [&](Arena& /*arena*/) {
@@ -112,14 +141,86 @@ void finalize(duckdb_function_info info, duckdb_aggregate_state* states, duckdb_
     std::vector<Item> items;
     for (idx_t i = 0; i < count; ++i) {
       items.clear();
-      for (Segment* segment = state_of<Group>(states[i]).first; segment != nullptr; segment = segment->next) {
-        for (std::size_t offset = 0; offset < segment->used;) items.push_back(segment->read(offset));
-      }
-      if (!std::ranges::is_sorted(items, {}, &Item::place)) std::ranges::stable_sort(items, {}, &Item::place);
-      for (const Item& item : items) lists.member(0).add(item.bytes);
-      items.empty() ? lists.add_null() : lists.end_list();
+      state_of<State>(states[i]).append_to(items);
+      add_list(items, lists);
     }
     copy_into(result, lists);
+  });
+}
+
+struct FoldingGroup {
+  static constexpr std::int64_t least_room = 8192;
+
+  Group folded;
+  Group fresh;
+  std::int64_t room = least_room;  ///< The bytes that `fresh` may yet take.
+
+  void absorb(const FoldingGroup& other) {
+    folded.absorb(other.folded);
+    fresh.absorb(other.fresh);
+  }
+  void append_to(std::vector<Item>& items) const {
+    folded.append_to(items);
+    fresh.append_to(items);
+  }
+};
+
+/// One thread's kernel, and its scratch space.
+struct Folder {
+  std::unique_ptr<functions::Kernel> kernel;
+  std::vector<Item> items;
+  functions::ColumnBuilder lists{list_type()};
+  functions::ColumnBuilder results{bytes_type};
+
+  /// A folded value takes the place of the first that went into it.
+  void fold(std::span<FoldingGroup* const> groups, Arena::Lease& lease) {
+    std::vector<std::int64_t> places;
+    lists.clear();
+    results.clear();
+    for (const FoldingGroup* group : groups) {
+      items.clear();
+      group->fresh.append_to(items);
+      add_list(items, lists);
+      places.push_back(items[0].place);
+    }
+    kernel->run(std::array{lists.view()}, groups.size(), results);
+    const functions::ColumnView values = results.view();
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      const auto bytes = values.get<std::string_view>(row);
+      groups[row]->folded.add({.place = places[row], .bytes = bytes}, lease);
+      groups[row]->fresh.clear();
+      groups[row]->room = std::max(FoldingGroup::least_room, 4 * std::ssize(bytes));
+    }
+  }
+};
+
+struct Folders {
+  functions::BoundKernel model;
+  std::mutex mutex;
+  std::map<std::thread::id, Folder> by_thread;
+
+  Folder& own(const std::stop_token& stop) {
+    const std::scoped_lock lock(mutex);
+    Folder& folder = by_thread[std::this_thread::get_id()];
+    if (!folder.kernel) folder.kernel = model.kernel->clone();
+    folder.kernel->watch(stop);
+    return folder;
+  }
+};
+
+void update_and_fold(duckdb_function_info info, duckdb_data_chunk input, duckdb_aggregate_state* states) {
+  attempt(info, [&](Arena& arena) {
+    Arena::Lease lease(arena);
+    std::vector<FoldingGroup*> full;
+    for_each_item(input, [&](std::size_t row, Item item) {
+      auto& group = state_of<FoldingGroup>(states[row]);
+      group.fresh.add(item, lease);
+      const bool had_room = group.room > 0;
+      group.room -= static_cast<std::int64_t>(Segment::item_overhead + item.bytes.size());
+      if (had_room && group.room <= 0) full.push_back(&group);
+    });
+    if (full.empty()) return;
+    static_cast<Folders*>(info_of(info).own.get())->own(arena.context().cancellation.token()).fold(full, lease);
   });
 }
 
@@ -129,7 +230,7 @@ void add(duckdb_connection connection, Arena& arena, const char* name, duckdb_ag
                              .parameters = {bytes_type, place_type},
                              .result = list_type(),
                              .update = on_rows,
-                             .finalize = finalize});
+                             .finalize = finalize<Group>});
 }
 
 }  // namespace
@@ -137,6 +238,17 @@ void add(duckdb_connection connection, Arena& arena, const char* name, duckdb_ag
 void register_gather(duckdb_connection connection, Arena& arena) {
   add(connection, arena, "gather", update<false>);
   add(connection, arena, "gather_for_set", update<true>);
+}
+
+void register_folding(duckdb_connection connection, Arena& arena, const std::string& name,
+                      functions::BoundKernel folder) {
+  register_aggregate<FoldingGroup>(connection, arena,
+                                   {.name = name.c_str(),
+                                    .parameters = {bytes_type, place_type},
+                                    .result = list_type(),
+                                    .update = update_and_fold,
+                                    .finalize = finalize<FoldingGroup>,
+                                    .own = std::make_shared<Folders>(std::move(folder))});
 }
 
 }  // namespace rowpipe::relational

@@ -18,7 +18,9 @@ struct Registration {
 class CallSite {
 public:
   CallSite(Execution& execution, const BoundKernel& model)
-      : execution_(execution), kernel_(model.kernel->clone()), parameters_(model.parameters), results_(model.result) {}
+      : execution_(execution), kernel_(model.kernel->clone()), parameters_(model.parameters), results_(model.result) {
+    kernel_->watch(execution.stopped());
+  }
 
   bool run(duckdb_data_chunk input, duckdb_vector output) {
     return execution_.attempt([&] {

@@ -1,4 +1,5 @@
 #include "functions/aggregates/operands.hpp"
+#include "functions/aggregates/packing.hpp"
 #include "functions/collections/cells.hpp"
 #include "functions/families.hpp"
 
@@ -16,6 +17,8 @@ T take(const char*& in) {
   std::memcpy(&value, std::exchange(in, in + sizeof value), sizeof value);
   return value;
 }
+
+}  // namespace
 
 void pack(Buffer& out, Cell cell) {
   put(out, cell.is_null());
@@ -75,6 +78,8 @@ void unpack(const char*& in, const Type& type, ColumnBuilder& out) {
       out.end_record();
   }
 }
+
+namespace {
 
 Expression unpack_all(Call& call) {
   return call.native(call[1].type, {call[0]}, [type = call[1].type.members[0]](Cell list, ColumnBuilder& out) {

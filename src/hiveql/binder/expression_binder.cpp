@@ -1,6 +1,7 @@
 #include "hiveql/binder/expression_binder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <utility>
 
@@ -111,8 +112,25 @@ const Term* ExpressionBinder::recall(const ast::Expression& expression) {
   return std::ranges::all_of(found->second.uses, is_there) ? &found->second : nullptr;
 }
 
+std::vector<plan::UserFunction> ExpressionBinder::user_functions(const ast::Expression& call) const {
+  const Environment& environment = statement().environment;
+  if (!environment.user_functions || environment.macros.contains(call.name)) return {};
+  return at(call.position, [&] { return environment.user_functions(call.name, context_.database); });
+}
+
+std::optional<UserCall> ExpressionBinder::bind_user_call(const ast::Expression& call) {
+  std::vector<plan::UserFunction> overloads = user_functions(call);
+  if (overloads.empty()) return std::nullopt;
+  if (call.within_group) throw ErrorAt(call.position, "{} takes no WITHIN GROUP", call.name);
+  return UserCall(statement(), call, std::move(overloads), bind_list(call.operands));
+}
+
 Role ExpressionBinder::role_of(const ast::Expression& expression) const {
   if (expression.kind != call || statement().environment.macros.contains(expression.name)) return Role::scalar;
+  if (const std::vector<plan::UserFunction> own = user_functions(expression); !own.empty()) {
+    static constexpr std::array roles{Role::scalar, Role::aggregate, Role::table};
+    return roles[std::to_underlying(own[0].role)];
+  }
   const functions::Function* function = functions::find_function(expression.name);
   return function != nullptr ? function->role : Role::scalar;
 }
@@ -211,8 +229,10 @@ Term ExpressionBinder::bind_call(const ast::Expression& expression) {
   }
   const ast::Macros& macros = statement().environment.macros;
   const auto macro = macros.find(name);
-  Term term = macro != macros.end() ? bind_macro(expression, macro->second)
-                                    : statement().call(position, name, bind_arguments(expression));
+  const std::optional<UserCall> own = bind_user_call(expression);
+  Term term = own                     ? own->as_scalar()
+              : macro != macros.end() ? bind_macro(expression, macro->second)
+                                      : statement().call(position, name, bind_arguments(expression));
   if (expression.distinct || expression.ignore_nulls || expression.within_group) {
     throw ErrorAt(position, "{} is not an aggregate, so it takes no DISTINCT, IGNORE NULLS or WITHIN GROUP", name);
   }

@@ -8,6 +8,7 @@
 #include "functions/table.hpp"
 #include "hiveql/binder/shapes.hpp"
 #include "hiveql/binder/statement.hpp"
+#include "hiveql/binder/user_calls.hpp"
 
 namespace rowpipe::binder {
 
@@ -40,7 +41,11 @@ public:
   /// Names that come before the rows' own, as the select list's do in ORDER BY.
   void prefer(Fields fields) { preferred_ = std::move(fields); }
 
-  /// The role of the built-in function that the expression calls; scalar if it is anything else.
+  /// The user's function that a call names, with any overloads; empty if it names none.
+  std::vector<plan::UserFunction> user_functions(const ast::Expression& call) const;
+  /// Nothing unless the call is of a user's function.
+  std::optional<UserCall> bind_user_call(const ast::Expression& call);
+  /// The role of the function that the expression calls; scalar if it is anything else.
   functions::Role role_of(const ast::Expression& expression) const;
 
   void filter(const ast::Expression& condition);

@@ -95,9 +95,23 @@ private:
     if (demand_.is_shared(relation) || demand_.wants_ordinal(relation) || place.nesting >= max_nested_selects) {
       return read_node(relation);
     }
+    if (place.blocked && follows_sort(relation)) return read_node(relation);
     if (relation.as<step::Sort>() != nullptr && place.unordered) return from(*relation.inputs[0], place);
     const bool fuses = !relation.is_engine_step() || (relation.as<step::Combine>() != nullptr && place.blocked);
     return fuses ? write(relation, place) : read_node(relation);
+  }
+
+  /// Whether a user's function is given sorted rows here. It may count on that, as one that ranks them does, so each
+  /// part must reach it whole and in order.
+  bool follows_sort(const Relation& relation) const {
+    if (!relation.streams || !relation.order || !relation.order->sorted) return false;
+    const auto calls_user = [&](const Term& term) {
+      return term.value.is_volatile && std::ranges::any_of(sources_.lowering.fragment(term.value.sql).kernels,
+                                                           [](const auto& recipe) { return recipe.user.has_value(); });
+    };
+    if (const auto* filter = relation.as<step::Filter>()) return calls_user(filter->condition);
+    const auto* compute = relation.as<step::Compute>();
+    return compute != nullptr && std::ranges::any_of(compute->columns, calls_user, &Computed::term);
   }
 
   void note(std::string work) {

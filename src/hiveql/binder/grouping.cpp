@@ -146,6 +146,9 @@ private:
   }
 
   Term bind_aggregate(const ast::Expression& call) {
+    if (const std::optional<UserCall> own = binder_.bind_user_call(call)) {
+      return own->as_aggregate(own->packed(), std::nullopt, binder_.relation()->order);
+    }
     auto [name, arguments] = binder_.bind_aggregate_call(call);
     const std::optional<RowOrder>& order = binder_.relation()->order;
     const functions::Usage usage{.distinct = call.distinct,

@@ -21,5 +21,6 @@ sources += files(
   'source.cpp',
   'statement.cpp',
   'transform.cpp',
+  'user_calls.cpp',
   'window.cpp',
 )

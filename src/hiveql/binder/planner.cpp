@@ -118,6 +118,20 @@ private:
             script.columns};
   }
 
+  Built build(const step::Generate& generate, const Relation& relation, Columns columns) {
+    const Relation& source = *relation.inputs[0];
+    columns = without_repeats(std::move(columns));
+    std::erase_if(columns, [&](ColumnId column) { return !source.columns.contains(column); });
+    Columns read = columns;
+    read.append_range(generate.arguments);
+    const plan::NodePtr input = node(source, read);
+    Schema schema(std::from_range, input->schema | std::views::take(input->schema.size() - generate.arguments.size()));
+    columns.resize(schema.size(), SIZE_MAX);  // Where nothing is read, the node has some column all the same.
+    columns.append_range(generate.columns);
+    schema.append_range(schema_of(graph_, generate.columns));
+    return {share({.schema = std::move(schema), .step = generate.function, .inputs = {input}}), columns};
+  }
+
   Built build(const step::Sort& sort, const Relation& relation, Columns columns) {
     const auto carry = [&](ColumnId column) {
       if (!std::ranges::contains(columns, column)) columns.push_back(column);

@@ -170,6 +170,10 @@ private:
     give(*relation.inputs[0], wishes);
   }
 
+  void descend(const step::Generate& /*step*/, const Relation& relation, const Wishes& wishes) {
+    give(*relation.inputs[0], without_origins(wishes));
+  }
+
   void descend(const step::Subquery& /*step*/, const Relation& relation, const Wishes& wishes) {
     give(*relation.inputs[0], without_origins(wishes));
     give(*relation.inputs[1], {});

@@ -36,6 +36,7 @@ ColumnSet columns_of(const Relation& relation) {
                         [&](const step::Combine& combine) { return only(combine.columns); },
                         [&](const step::Compute& compute) { return passed_and(ids_of(compute.columns)); },
                         [&](const step::Explode& explode) { return passed_and(ids_of(explode.columns)); },
+                        [&](const step::Generate& generate) { return passed_and(generate.columns); },
                         [&](const step::Subquery& subquery) { return passed_and(Columns{subquery.column}); },
                         [&](const step::Join& join) {
                           const bool tests = join.kind == step::Join::Kind::semi || join.kind == step::Join::Kind::anti;
@@ -106,7 +107,7 @@ std::optional<ColumnId> Term::bare_column() const {
 
 bool Relation::is_engine_step() const {
   return as<step::Scan>() != nullptr || as<step::Script>() != nullptr || as<step::Sort>() != nullptr ||
-         as<step::Limit>() != nullptr || is_union(*this);
+         as<step::Limit>() != nullptr || as<step::Generate>() != nullptr || is_union(*this);
 }
 
 bool Relation::is_row_wise() const {
@@ -129,6 +130,7 @@ ColumnSet Relation::reads(const ColumnSet& wanted) const {
   };
   std::visit(Overloaded{
                  [&](const step::Script& script) { read = script.arguments; },
+                 [&](const step::Generate& generate) { read = generate.arguments; },
                  [&](const step::Sort& sort) {
                    read = sort.distribute;
                    read.append_range(ids_of(sort.keys));

@@ -127,6 +127,13 @@ struct Explode {
   std::vector<Computed> columns;  ///< The function's.
 };
 
+/// Explode, for a user's table function that the engine runs.
+struct Generate {
+  plan::TableFunction function;
+  Columns arguments;
+  Columns columns;
+};
+
 struct Filter {
   Term condition;
 };
@@ -155,8 +162,8 @@ struct Aggregate {
 }  // namespace step
 
 using Step = std::variant<step::Scan, step::Values, step::Script, step::Sort, step::Limit, step::Top, step::Rename,
-                          step::Combine, step::Compute, step::Explode, step::Filter, step::Subquery, step::Join,
-                          step::Aggregate>;
+                          step::Combine, step::Compute, step::Explode, step::Generate, step::Filter, step::Subquery,
+                          step::Join, step::Aggregate>;
 
 /// A BIGINT column that rises with the order of the rows, for the functions that depend on that order.
 struct RowOrder {

@@ -146,6 +146,40 @@ Rows bind_table(const Context& context, const ast::TableSource& source, const st
   return rows;
 }
 
+/// A built-in table function.
+Fields explode(ExpressionBinder& binder, const Position& position, std::string_view name, const Terms& arguments,
+               bool outer) {
+  Statement& statement = binder.statement();
+  const functions::TableCall table =
+      at(position, [&] { return statement.lowering.call_table(name, values_of(arguments), outer); });
+  step::Explode explode{
+      .unnest = {statement.graph.add_column({}), {.value = {.sql = table.unnest}, .uses = uses_of(arguments)}}};
+  Fields fields;
+  for (const Column& column : table.columns) {
+    const ColumnId id = statement.graph.add_column({"", column.type});
+    explode.columns.push_back({id, {.value = table.column(sql_name(explode.unnest.column), fields.size())}});
+    fields.push_back({.name = column.name, .column = id});
+  }
+  binder.apply(std::move(explode));
+  return fields;
+}
+
+/// One of Hive's kind, which may give rows when it closes.
+Fields generate(ExpressionBinder& binder, const Position& position, const UserCall& own, bool outer) {
+  Statement& statement = binder.statement();
+  step::Generate generate{.function = {.call = own.call(), .outer = outer, .context = statement.environment.context},
+                          .arguments = binder.compute(own.arguments())};
+  if (!binder.relation()->outer_columns.empty()) {
+    throw ErrorAt(position, "a table function from a jar cannot stand in a correlated subquery");
+  }
+  Fields fields;
+  for (const auto [name, type] : std::views::zip(own.call().result.names, own.call().result.members)) {
+    fields.push_back({.name = name, .column = generate.columns.emplace_back(statement.graph.add_column({"", type}))});
+  }
+  binder.apply(std::move(generate));
+  return fields;
+}
+
 }  // namespace
 
 Rows bind_source(const Context& context, const ast::Source& source) {
@@ -189,18 +223,16 @@ Fields bind_table_function(ExpressionBinder& binder, const ast::Expression& call
     binder.bind(call);  // An unknown name has a better message of its own.
     throw ErrorAt(call.position, "LATERAL VIEW needs a table function, such as explode");
   }
-  const Terms arguments = binder.bind_arguments(call);
-  const functions::TableCall table =
-      at(call.position, [&] { return statement.lowering.call_table(call.name, values_of(arguments), outer); });
-  step::Explode explode{
-      .unnest = {statement.graph.add_column({}), {.value = {.sql = table.unnest}, .uses = uses_of(arguments)}}};
+  const std::optional<UserCall> own = binder.bind_user_call(call);
   Fields fields;
-  for (const Column& column : table.columns) {
-    const ColumnId id = statement.graph.add_column({"", column.type});
-    explode.columns.push_back({id, {.value = table.column(sql_name(explode.unnest.column), fields.size())}});
-    fields.push_back({.name = column.name, .column = id});
+  if (!own) {
+    fields = explode(binder, call.position, call.name, binder.bind_arguments(call), outer);
+  } else if (own->call().function.contract == plan::UserFunction::Contract::hive) {
+    fields = generate(binder, call.position, *own, outer);
+  } else {
+    fields = explode(binder, call.position, "explode", {own->as_scalar()},
+                     outer || own->call().function.properties.contains("outer"));
   }
-  binder.apply(std::move(explode));
   rename_fields(fields, names);
   for (const Field& field : fields) statement.graph.suggest_name(field.column, field.name);
   return fields;

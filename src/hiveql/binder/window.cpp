@@ -68,8 +68,8 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 class WindowCall {
 public:
   WindowCall(ExpressionBinder& binder, const ast::Expression& call, const Specification& specification)
-      : statement_(binder.statement()), call_(call) {
-    std::tie(name_, arguments_) = binder.bind_aggregate_call(call);
+      : binder_(binder), statement_(binder.statement()), call_(call), own_(binder.bind_user_call(call)) {
+    if (!own_) std::tie(name_, arguments_) = binder.bind_aggregate_call(call);
     partition_ = binder.bind_list(specification.partition_by);
     for (const ast::SortItem& item : specification.order_by) {
       const Term key = binder.bind(item.expression);
@@ -91,6 +91,7 @@ public:
   Term bind() const {
     functions::Usage usage{.distinct = call_.distinct, .ignore_nulls = call_.ignore_nulls};
     const bool whole = frame_.start.kind == unbounded_preceding && frame_.end.kind == unbounded_following;
+    if (own_ && whole) return once_a_partition(*own_);
     const bool collects = is_one_of(name_, {"collect_list", "collect_set"});
     if (is_one_of(name_, {"rank", "dense_rank", "percent_rank", "cume_dist"})) {
       usage.window = over(false);
@@ -105,6 +106,7 @@ public:
     } else {
       usage.window = over(false) + frame_sql("RANGE", &keys_[0].value.type);
     }
+    if (own_) return with_uses(own_->as_aggregate(own_->packed(), usage.window, std::nullopt));
     return with_uses(statement_.call(call_.position, name_, arguments_, usage));
   }
 
@@ -114,6 +116,34 @@ public:
   }
 
 private:
+  /// Every row would otherwise get a list of all the partition's rows. So only the first has such a frame, and the
+  /// others take its result.
+  Term once_a_partition(const UserCall& own) const {
+    const auto computed = [&](Term term) {
+      const ColumnId column = statement_.graph.add_column({"", term.value.type});
+      binder_.apply(step::Compute{.columns = {{column, std::move(term)}}, .windows = true});
+      return statement_.graph.term(column);
+    };
+    const ColumnId place = *computed(row_number()).uses.begin();
+    const std::string is_first = sql_name(place) + " = 1";
+    std::string window = partition_.empty() ? "" : "PARTITION BY " + functions::join_sql(values_of(partition_));
+    window += formatted(" ORDER BY {} ROWS BETWEEN ", sql_name(place));
+    const auto with_place = [&](Term term) {
+      term.uses.insert(place);
+      term.uses.insert_range(uses_of(partition_));
+      return term;
+    };
+    Term result = own.as_aggregate(
+        own.packed(),
+        formatted("{}CURRENT ROW AND (CASE WHEN {} THEN 1e15::BIGINT ELSE 0 END) FOLLOWING", window, is_first),
+        std::nullopt);
+    result.value.sql = formatted("(CASE WHEN {} THEN {} END)", is_first, result.value.sql);
+    result = computed(with_place(std::move(result)));
+    result.value.sql =
+        formatted("first_value({}) OVER ({}UNBOUNDED PRECEDING AND CURRENT ROW)", result.value.sql, window);
+    return with_place(std::move(result));
+  }
+
   std::string over(bool breaks_ties) const {
     std::string sql;
     if (!partition_.empty()) sql = "PARTITION BY " + functions::join_sql(values_of(partition_));
@@ -135,8 +165,10 @@ private:
     return term;
   }
 
+  ExpressionBinder& binder_;
   Statement& statement_;
   const ast::Expression& call_;
+  std::optional<UserCall> own_;
   std::string name_;
   Terms arguments_;
   Terms partition_;
@@ -155,7 +187,7 @@ public:
     if (by_shape_.contains(binder_.shape_of(call))) return;
     const functions::Role role = binder_.role_of(call);
     if (role != functions::Role::aggregate && role != functions::Role::window) {
-      if (functions::find_function(call.name) == nullptr) {
+      if (functions::find_function(call.name) == nullptr && binder_.user_functions(call).empty()) {
         at(call.position, [&] { functions::throw_unknown_function(call.name); });
       }
       throw ErrorAt(call.position, "{} is neither an aggregate nor a window function, so it takes no OVER", call.name);

@@ -1,0 +1,139 @@
+#include "hosts/pool.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <ranges>
+#include <thread>
+
+#include "base/error.hpp"
+#include "hosts/host_process.hpp"
+#include "resources/workspace.hpp"
+
+namespace rowpipe::hosts {
+namespace {
+
+/// Changes when the list does, or one of its local files.
+std::string fingerprint_of(std::span<const plan::Resource> resources) {
+  std::string text;
+  for (const auto& [kind, path, alias] : resources) {
+    struct stat status{};
+    ::stat(path.c_str(), &status);
+    text += formatted("{} {}#{} {} {} {}.{}\n", std::to_underlying(kind), path, alias, status.st_ino, status.st_size,
+                      status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  }
+  return text;
+}
+
+/// The folder that hosts work in. A running JVM cannot move, so the resources come to it.
+class HostFolder {
+public:
+  explicit HostFolder(const fs::path& temp_dir) : root_(temp_dir / ("rowpipe-" + random_name())) {
+    fs::create_directories(temp_dir);
+    if (::mkdir(root().c_str(), S_IRWXU) != 0 || ::mkdir(work().c_str(), S_IRWXU) != 0) {
+      throw_errno("create", formatted("a folder in {} (see --temp-dir)", temp_dir.native()));
+    }
+  }
+
+  const fs::path& root() const { return root_.path(); }
+  fs::path work() const { return root() / "work"; }
+
+  /// Returns whether they differ from those that it held.
+  bool hold(std::span<const plan::Resource> resources, Cancellation& cancellation) {
+    std::string fingerprint = fingerprint_of(resources);
+    if (fingerprint == fingerprint_) return false;
+    fingerprint_ = "none";
+    for (const fs::path& link : std::exchange(links_, {})) remove_tree(link);
+    workspace_.reset();
+    const fs::path shipped = workspace_.emplace(resources, root(), cancellation).task_folder("functions");
+    for (const fs::directory_entry& entry : fs::directory_iterator(shipped)) {
+      const fs::path& link = links_.emplace_back(work() / entry.path().filename());
+      remove_tree(link);
+      fs::create_symlink(entry.path(), link);
+    }
+    fingerprint_ = std::move(fingerprint);
+    return true;
+  }
+
+private:
+  ScratchPath root_;
+  std::optional<Workspace> workspace_;
+  std::vector<fs::path> links_;
+  std::string fingerprint_;
+};
+
+HostCommand command_for(const HostRequest& request) {
+  using enum plan::UserFunction::Contract;
+  if (request.function.contract == python) return python_command(request);
+  return request.function.contract == native ? native_command(request) : java_command(request);
+}
+
+struct Pool {
+  struct Entry {
+    HostCommand command;
+    std::shared_ptr<HostProcess> process;
+    std::shared_ptr<Connection> connection;
+    std::thread::id sharer;
+
+    bool is_free() const { return connection.use_count() == 1; }
+  };
+
+  std::mutex mutex;
+  fs::path temp_dir;
+  std::optional<HostFolder> folder;
+  std::vector<Entry> entries;
+
+  void hold_resources(const plan::UserFunction& function, Cancellation& cancellation) {
+    if (!folder) folder.emplace(temp_dir.empty() ? fs::temp_directory_path() : temp_dir);
+    if (!folder->hold(function.resources, cancellation)) return;
+    // Such a host may itself run from an archive.
+    std::erase_if(entries, [](const Entry& entry) { return !entry.command.threaded; });
+  }
+};
+
+Pool& pool() {
+  static Pool instance;
+  return instance;
+}
+
+}  // namespace
+
+void set_temp_dir(const fs::path& folder) {
+  const std::scoped_lock lock(pool().mutex);
+  pool().temp_dir = folder;
+}
+
+std::shared_ptr<Connection> connect(const plan::UserFunction& function, const plan::QueryContext& context,
+                                    Sharing sharing, const std::stop_token& stop) {
+  Cancellation cancellation;
+  const std::stop_callback on_stop(stop,
+                                   [&] { cancellation.fail(std::make_exception_ptr(Error("it was interrupted"))); });
+  Pool& hosts = pool();
+  const std::scoped_lock lock(hosts.mutex);
+  hosts.hold_resources(function, cancellation);
+  const fs::path folder = hosts.folder->work();
+  HostCommand command = command_for({function, context, folder, cancellation});
+
+  std::erase_if(hosts.entries, [](const Pool::Entry& entry) { return !entry.process->is_fit(); });
+  auto fitting = hosts.entries | std::views::filter([&](const Pool::Entry& each) { return each.command == command; });
+  std::shared_ptr<HostProcess> process;
+  if (command.threaded && !fitting.empty()) process = fitting.front().process;
+  const std::thread::id sharer = sharing == Sharing::by_thread ? std::this_thread::get_id() : std::thread::id();
+  auto chosen = std::ranges::find_if(fitting, [&](const Pool::Entry& entry) {
+    return sharing == Sharing::by_thread && entry.sharer == sharer && !entry.is_free() && entry.connection->is_idle();
+  });
+  if (chosen == fitting.end()) {
+    chosen = std::ranges::find_if(
+        fitting, [](const Pool::Entry& entry) { return entry.is_free() && entry.connection->is_idle(); });
+  }
+  if (chosen != fitting.end()) {
+    chosen->sharer = sharer;
+    return chosen->connection;
+  }
+  std::erase_if(hosts.entries, [&](const Pool::Entry& entry) { return entry.command == command && entry.is_free(); });
+  if (!process) process = std::make_shared<HostProcess>(command, folder, hosts.folder->root());
+  return hosts.entries.emplace_back(std::move(command), process, std::make_shared<Connection>(process), sharer)
+      .connection;
+}
+
+}  // namespace rowpipe::hosts
