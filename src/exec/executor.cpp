@@ -13,6 +13,7 @@
 #include "exec/evaluator.hpp"
 #include "exec/side_files.hpp"
 #include "exec/trial.hpp"
+#include "hosts/pool.hpp"
 #include "writes/output_writer.hpp"
 
 namespace rowpipe {
@@ -138,6 +139,7 @@ JobCounters run_job(const plan::Job& planned, Cancellation& cancellation, const 
                      .jobs = options.jobs ? *options.jobs : usable_cores(),
                      .temp_dir = choose_temp_dir(options),
                      .memory = MemoryBudget(options.memory_bytes ? *options.memory_bytes : usable_memory() / 5 * 2)};
+  hosts::set_temp_dir(context.temp_dir);
   Transaction own(cancellation.token());
   JobRun run(job, context, printer, transaction != nullptr ? *transaction : own);
   try {

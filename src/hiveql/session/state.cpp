@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "base/spelling.hpp"
 #include "catalog/table_transaction.hpp"
+#include "hosts/pool.hpp"
 #include "places/fetch.hpp"
 #include "places/path.hpp"
 
@@ -19,6 +20,7 @@ State::State(SessionOptions given) : options(std::move(given)) {
   }
   for (const auto& [name, value] : options.hivevars) variables.set("hivevar:" + name, value);
   variables.keep_as_initial();
+  hosts::set_temp_dir(options.job.temp_dir);
 }
 
 State::~State() = default;
