@@ -31,6 +31,7 @@ std::string describe(const std::vector<SortKey>& keys, const Node& node, bool wi
 struct Describer {
   const Node& node;
   std::size_t& scripts;
+  const std::map<const Node*, std::string>& labels;
 
   std::string operator()(const Scan& scan) const {
     static constexpr std::array signs{"=", "<", "<=", ">", ">="};
@@ -49,7 +50,7 @@ struct Describer {
     return formatted("script `{}` (stage {})", printable(script.command, 400), ++scripts);
   }
   std::string operator()(const Shuffle& shuffle) const {
-    std::string text = shuffle.local ? "shuffle within each part" : "shuffle";
+    std::string text = shuffle.local ? "shuffle within each part" : shuffle.aligned ? "shuffle by hash" : "shuffle";
     if (!shuffle.distribute.empty()) text += ", distribute by " + describe(shuffle.distribute, node, false);
     if (!shuffle.sort.empty()) text += ", sort by " + describe(shuffle.sort, node, true);
     return shuffle.parts ? formatted("{}, into {}", text, counted(*shuffle.parts, "part")) : text;
@@ -60,7 +61,13 @@ struct Describer {
   std::string operator()(const Concatenate& /*step*/) const { return "union all"; }
   std::string operator()(const Respell& /*step*/) const { return "cut keys from values"; }
   std::string operator()(const AggregatePairs& /*step*/) const { return "aggregate the values of each key"; }
-  std::string operator()(const Fragment& fragment) const { return "relational: " + fragment.summary; }
+  std::string operator()(const Fragment& fragment) const {
+    std::string text = formatted("relational{}: {}", fragment.by_part ? ", part by part" : "", fragment.summary);
+    for (const std::size_t input : fragment.whole_inputs) {
+      text += formatted("\n     each part reads all of: {}", labels.at(node.inputs[input].get()));
+    }
+    return text;
+  }
   std::string operator()(const TableFunction& step) const { return "table function " + step.call.function.name; }
 };
 
@@ -91,7 +98,8 @@ std::string explain(const Job& job) {
     for (const NodePtr& input : node->inputs) inputs.push_back(labels[input.get()]);
     std::vector<std::string> columns;
     for (const Column& column : node->schema) columns.push_back(column.name + " " + to_string(column.type));
-    text += formatted("{} {}\n", label, std::visit(Describer{.node = *node, .scripts = scripts}, node->step));
+    text += formatted("{} {}\n", label,
+                      std::visit(Describer{.node = *node, .scripts = scripts, .labels = labels}, node->step));
     if (!inputs.empty()) text += formatted("     from: {}\n", join(inputs, ", "));
     text += formatted("     columns: {}\n", join(columns, ", "));
   }

@@ -1,11 +1,14 @@
 #include "relational/relational.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
 #include "base/strings.hpp"
 #include "functions/expression.hpp"
 #include "relational/query.hpp"
+#include "stream/recoder.hpp"
+#include "stream/spool.hpp"
 
 namespace rowpipe {
 namespace {
@@ -69,14 +72,27 @@ struct RelationalEngine::State {
                                    std::make_unique<Execution>(std::move(inputs), output, lead_bytes), sql);
   }
 
-  void run_by_part(const std::string& sql, Stream input, Stream& result) {
-    result.parts = input.parts;
-    result.interleaved = input.interleaved;
-    result.bytes = input.bytes;
-    result.open = [this, sql, input = std::move(input), output = result.layout](std::size_t part) {
-      return std::make_unique<ResultSource>([this, sql, input, output, part] {
-        return start(sql, {{.stream = input, .next_part = part, .end_part = part + 1}}, output, block_bytes);
-      });
+  void run_by_part(const std::string& sql, const std::vector<std::size_t>& whole, std::vector<Stream> streams,
+                   Stream& result) {
+    for (std::size_t number = 0; number < streams.size(); ++number) {
+      if (std::ranges::contains(whole, number)) continue;
+      result.parts = streams[number].parts;
+      result.interleaved = streams[number].interleaved;
+      result.bytes += streams[number].bytes;
+    }
+    if (result.parts > 1) {
+      for (const std::size_t number : whole) {
+        streams[number] = store(recode(streams[number], carrier_format(streams[number])), context);
+      }
+    }
+    result.open = [this, sql, whole, streams = std::move(streams), output = result.layout](std::size_t part) {
+      std::vector<Execution::Input> inputs;
+      for (const Stream& stream : streams) {
+        const bool all = std::ranges::contains(whole, inputs.size());
+        inputs.push_back({.stream = stream, .next_part = all ? 0 : part, .end_part = all ? stream.parts : part + 1});
+      }
+      return std::make_unique<ResultSource>(
+          [this, sql, inputs = std::move(inputs), output] { return start(sql, inputs, output, block_bytes); });
     };
   }
 
@@ -113,8 +129,8 @@ Stream RelationalEngine::evaluate(const plan::Node& node, std::vector<Stream> in
   const std::string sql = emitting_sql(fragment, node.schema);
   Stream result{.layout = {.schema = node.schema, .format = format, .clean = true},
                 .columns = all_columns(node.schema.size())};
-  if (fragment.row_wise) {
-    state_->run_by_part(sql, std::move(inputs.at(0)), result);
+  if (fragment.row_wise || fragment.by_part) {
+    state_->run_by_part(sql, fragment.whole_inputs, std::move(inputs), result);
   } else {
     state_->run_whole(sql, fragment.ordered, std::move(inputs), result);
   }

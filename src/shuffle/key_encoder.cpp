@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "base/error.hpp"
@@ -20,6 +21,11 @@ bool holds_only_plain_strings(const FieldIndex& index) {
   const bool ones_separate = format.field_separator == '\x01' && !format.last_field_takes_rest;
   const bool escapes = format.escaping != TextFormat::Escaping::none && text.contains(escape_of(format));
   return !escapes && !text.contains('\0') && (ones_separate || !text.contains('\x01'));
+}
+
+void drop_signs_of_zeros(Value& value) {
+  if (auto* real = std::get_if<double>(&value.data); real != nullptr && *real == 0) *real = 0;
+  if (auto* members = std::get_if<Value::List>(&value.data)) std::ranges::for_each(*members, drop_signs_of_zeros);
 }
 
 }  // namespace
@@ -80,7 +86,16 @@ void KeyEncoder::append_part(const FieldIndex& index, std::size_t row) {
     }
     hash = static_cast<std::uint32_t>(folded) & static_cast<std::uint32_t>(std::numeric_limits<std::int32_t>::max());
   } else {
-    for (const plan::SortKey& key : recipe_.distribute) append_field(index, row, key);
+    const Layout& layout = index.layout();
+    for (const plan::SortKey& key : recipe_.distribute) {
+      const Type& type = layout.schema[key.column].type;
+      if (!type.is_floating() && !type.is_nested()) {
+        append_field(index, row, key);
+      } else if (Value value = decode_field(index.field(row, key.column), type, layout.format); !value.is_null()) {
+        drop_signs_of_zeros(value);  // -0.0 sorts before 0.0, and yet equals it.
+        append_ordered(bytes_, value, type);
+      }
+    }
     hash = static_cast<std::uint32_t>(XXH3_64bits(bytes_.data() + start, bytes_.size() - start));
     bytes_.truncate(start);
   }

@@ -26,6 +26,8 @@ KeyRecipe choose_recipe(const plan::Shuffle& step, const Stream& input, const Jo
                    .distribute = step.distribute,
                    .parts = step.local ? 1 : step.parts.value_or(context.parts_for(input.bytes)),
                    .pairs = step.pairs};
+  // Its size may not count, as the shuffle that it is to meet has another.
+  if (step.aligned) recipe.parts = step.parts.value_or(context.jobs);
   if (recipe.parts > most_parts) throw Error("{} reducers are more than the limit of {}", recipe.parts, most_parts);
   for (auto* keys : {&recipe.sort, &recipe.distribute}) {
     for (plan::SortKey& key : *keys) key.column = input.columns[key.column];
@@ -40,6 +42,8 @@ KeyRecipe choose_recipe(const plan::Shuffle& step, const Stream& input, const Jo
   const auto leading = std::span(recipe.sort).first(std::min(recipe.distribute.size(), recipe.sort.size()));
   if (step.pairs) {
     recipe.hash = KeyRecipe::Hash::hadoop;
+  } else if (step.aligned) {
+    recipe.hash = KeyRecipe::Hash::even;
   } else if (recipe.distribute.empty()) {
     recipe.grouped = recipe.sort.size();
   } else if (!step.parts && !leading.empty() && covers(recipe.distribute, leading)) {

@@ -109,7 +109,7 @@ Condition condition_of(Statement& statement, const Term& term) {
     return predicate->name == "or" ? any_of(std::move(parts)) : all_of(std::move(parts));
   }
   if (term.value.is_volatile) return {};
-  if (predicate == nullptr) return plain_test(term);
+  if (predicate == nullptr || predicate->name == "<=>") return plain_test(term);
   if (std::optional<Condition> simple = simple_condition(statement, *predicate)) return *std::move(simple);
   return {.test = Test{.sql = term.value.sql, .uses = term.uses, .equates_columns = equates_columns(*predicate)}};
 }

@@ -154,7 +154,8 @@ private:
     const functions::Usage usage{.distinct = call.distinct,
                                  .ignore_nulls = call.ignore_nulls,
                                  .row_order = order ? sql_name(order->column) : ""};
-    Term term = statement_.call(call.position, name, std::move(arguments), usage);
+    Term term = statement_.call(call.position, name, arguments, usage);
+    term.measure = std::make_shared<Measure>(std::move(name), std::move(arguments), call.distinct);
     if (order && term.value.sql.contains(usage.row_order)) term.uses.insert(order->column);
     return term;
   }

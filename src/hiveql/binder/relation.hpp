@@ -31,6 +31,7 @@ std::string sql_names(const Columns& columns);
 Columns without_repeats(Columns columns);
 
 struct Predicate;
+struct Measure;
 
 /// An expression, and the columns that it reads.
 struct Term {
@@ -38,6 +39,7 @@ struct Term {
   ColumnSet uses;
   std::size_t height = 0;  ///< Calls within calls.
   std::shared_ptr<const Predicate> predicate;
+  std::shared_ptr<const Measure> measure;
 
   /// The column, if it is no more than one.
   std::optional<ColumnId> bare_column() const;
@@ -49,6 +51,14 @@ using Terms = std::vector<Term>;
 struct Predicate {
   std::string name;
   Terms operands;
+};
+
+/// What a term is made of, if it is the call of an aggregate or a window function.
+struct Measure {
+  std::string name;
+  Terms arguments;
+  bool distinct = false;
+  Terms partition;  ///< A window's PARTITION BY.
 };
 
 struct Computed {

@@ -16,7 +16,7 @@ constexpr std::size_t max_expression_bytes = std::size_t{64} << 20;
 bool is_predicate(std::string_view name, std::size_t operands) {
   constexpr std::size_t longest_list = 100;
   static constexpr auto names =
-      std::to_array<std::string_view>({"and", "or", "=", "<>", "<", "<=", ">", ">=", "between"});
+      std::to_array<std::string_view>({"and", "or", "=", "<=>", "<>", "<", "<=", ">", ">=", "between"});
   return std::ranges::contains(names, name) || (name == "in" && operands <= longest_list);
 }
 

@@ -159,6 +159,7 @@ private:
   }
 
   Term with_uses(Term term) const {
+    term.measure = std::make_shared<Measure>(Measure{.partition = partition_});
     term.uses.insert_range(uses_of(partition_));
     term.uses.insert_range(uses_of(keys_));
     if (tie_breaker_ && term.value.sql.contains(sql_name(*tie_breaker_))) term.uses.insert(*tie_breaker_);
