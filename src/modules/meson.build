@@ -3,6 +3,7 @@
 modules = {}
 subdir('orc')
 subdir('parquet')
+subdir('rpc')
 subdir('s3')
 
 # The installer of Python environments is kept beside them.
