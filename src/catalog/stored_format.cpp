@@ -26,7 +26,7 @@ CREATE TABLE objects (
   UNIQUE (database, name));
 CREATE TABLE columns (         -- Each column, followed by the members of its type, depth first.
   object INTEGER NOT NULL REFERENCES objects ON DELETE CASCADE,
-  role TEXT NOT NULL,          -- data, partition, bucket, ascending or descending
+  role TEXT NOT NULL,          -- data, partition, not null, bucket, ascending or descending
   position INTEGER NOT NULL,
   name TEXT NOT NULL,
   type TEXT NOT NULL,
@@ -61,6 +61,8 @@ void read_columns(Sqlite& store, std::int64_t object, Table& table) {
     const std::string& role = row[6].text;
     if (role == "bucket") {
       table.bucket_columns.push_back(column.name);
+    } else if (role == "not null") {
+      table.not_null.push_back(column.name);
     } else if (role == "ascending" || role == "descending") {
       table.sort_columns.push_back({.name = column.name, .descending = role == "descending"});
     } else if (role == "data" || role == "partition") {
@@ -100,6 +102,7 @@ void write_details(Sqlite& store, std::int64_t object, const Table& table) {
     columns.write(index < table.data_schema().size() ? "data" : "partition", table.schema[index].name,
                   table.schema[index].type, table.comments[index]);
   }
+  for (const std::string& name : table.not_null) columns.write("not null", name, {.kind = Kind::null});
   for (const std::string& name : table.bucket_columns) columns.write("bucket", name, {.kind = Kind::null});
   for (const auto& [name, descending] : table.sort_columns) {
     columns.write(descending ? "descending" : "ascending", name, {.kind = Kind::null});

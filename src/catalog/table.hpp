@@ -37,6 +37,7 @@ struct Table {
   Schema schema;
   std::size_t partition_columns = 0;
   std::vector<std::string> comments;  ///< One for each column.
+  std::vector<std::string> not_null;  ///< The columns in which an INSERT may put no NULL.
   std::string location;               ///< An absolute path, which may not exist yet, or a URI. A view has none.
   Serde serde;
   Properties properties;  ///< TBLPROPERTIES; "comment" is the table's comment.

@@ -40,7 +40,7 @@ def test_any_failure_names_the_statement_of_the_innermost_file(rowpipe):
         ("CREATE TABLE t (a INT) STORED AS INPUTFORMAT 'x.Lzo' OUTPUTFORMAT 'y'", "x.Lzo is not supported"),
         ("CREATE TABLE t (a INT) LOCATION 'ftp://b/t'", "ftp: paths are not supported"),
         ("CREATE TABLE t (a INT) TBLPROPERTIES ('transactional'='true')", "transactional"),
-        ("CREATE TABLE t (a INT NOT NULL)", "constraints"),
+        ("CREATE TABLE t (a INT DEFAULT 1)", "constraints"),
         ("CREATE ALIAS FUNCTION f(INT) WITH PARAMETER(a) AS a", "CREATE ALIAS FUNCTION is not supported"),
         ("SELECT * FROM a NATURAL JOIN b", "NATURAL JOIN is not supported"),
         ("DELETE FROM t", "DELETE FROM is not supported"),

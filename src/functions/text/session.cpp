@@ -20,6 +20,14 @@ Expression bind_assert_true(Call& call) {
   });
 }
 
+Expression bind_not_null(Call& call) {
+  call.make_volatile();  // A constant NULL is a fault only in a row.
+  return call.native(call[0].type, {call[0], call[1]}, [](std::optional<Cell> value, std::string_view column) {
+    if (!value) throw Error("column {} is NOT NULL, and the query gives it a NULL", column);
+    return *value;
+  });
+}
+
 Expression bind_uuid(Call& call) {
   call.make_volatile();
   constexpr std::size_t uuid_bytes = 16;
@@ -92,6 +100,7 @@ Expression bind_java(Call& call) { throw Error("{} cannot be called here", call.
 
 constexpr auto table = std::to_array<Function>({
     {"assert_true", "condition", "Returns NULL if condition is true, and otherwise fails the query.", bind_assert_true},
+    {"$not_null", "value, column", "Returns a value for a NOT NULL column, or fails the query.", bind_not_null},
     {"current_user logged_in_user", "", "Returns the name of the user who runs the query.",
      [](Call& call) { return string_literal(call.context().user); }},
     {"current_database current_schema", "", "Returns the name of the database in use.",

@@ -61,6 +61,11 @@ Rows fit(Statement& statement, Rows rows, const Target& target) {
     }
     terms[index] = std::move(term);
   }
+  for (const auto [term, column] : std::views::zip(terms, target.schema)) {
+    if (!std::ranges::contains(target.not_null, column.name)) continue;
+    const functions::Expression name = functions::string_literal(formatted("{} of {}", column.name, target.name));
+    term.value = statement.lowering.call("$not_null", {term.value, name});
+  }
   const Columns columns = statement.graph.compute(rows.relation, std::move(terms));
   for (const auto [field, column] : std::views::zip(fields, columns)) {
     field.column = column;

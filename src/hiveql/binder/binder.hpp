@@ -34,8 +34,9 @@ struct Target {
   Position position;
   std::string name;
   Schema schema;
-  std::vector<ast::Name> columns;   ///< INSERT INTO t (a, b), which leaves the others NULL; usually empty.
-  const Table* bucketed = nullptr;  ///< The table, if it has buckets: the rows then come in a part for each.
+  std::vector<ast::Name> columns;     ///< INSERT INTO t (a, b), which leaves the others NULL; usually empty.
+  const Table* bucketed = nullptr;    ///< The table, if it has buckets: the rows then come in a part for each.
+  std::vector<std::string> not_null;  ///< The columns that may get no NULL.
 };
 
 /// A query, or one INSERT of a statement.

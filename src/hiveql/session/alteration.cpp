@@ -28,9 +28,13 @@ std::ptrdiff_t data_column(const Table& table, const ast::Name& name) {
 void insert_column(Table& table, std::ptrdiff_t index, const ast::ColumnDefinition& definition) {
   table.schema.insert(table.schema.begin() + index, definition.column);
   table.comments.insert(table.comments.begin() + index, definition.comment);
+  if (definition.not_null) table.not_null.push_back(definition.column.name);
 }
 
 void erase_columns(Table& table, std::ptrdiff_t first, std::ptrdiff_t count) {
+  for (const Column& column : table.schema | std::views::drop(first) | std::views::take(count)) {
+    std::erase(table.not_null, column.name);
+  }
   table.schema.erase(table.schema.begin() + first, table.schema.begin() + first + count);
   table.comments.erase(table.comments.begin() + first, table.comments.begin() + first + count);
 }

@@ -27,6 +27,7 @@ void set_columns(Table& table, const std::vector<ast::ColumnDefinition>& columns
   for (const ast::ColumnDefinition& definition : columns) {
     table.schema.push_back(definition.column);
     table.comments.push_back(definition.comment);
+    if (definition.not_null) table.not_null.push_back(definition.column.name);
   }
 }
 
@@ -57,6 +58,7 @@ void copy_layout(Table& table, const Table& model) {
   table.schema = model.schema;
   table.partition_columns = model.partition_columns;
   table.comments = model.comments;
+  table.not_null = model.not_null;
   table.serde = model.serde;
   table.bucket_columns = model.bucket_columns;
   table.sort_columns = model.sort_columns;

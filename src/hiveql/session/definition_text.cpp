@@ -48,6 +48,7 @@ std::string column_list(const Table& table, std::size_t first, std::size_t count
        std::views::zip(table.schema, table.comments) | std::views::drop(first) | std::views::take(count)) {
     std::string& item = items.emplace_back(quoted_name(column.name));
     if (table.kind != Table::Kind::view) item += " " + to_string(with_quoted_fields(column.type));
+    if (std::ranges::contains(table.not_null, column.name)) item += " NOT NULL";
     if (!comment.empty()) item += " COMMENT " + quoted_string(comment);
   }
   return block(items);

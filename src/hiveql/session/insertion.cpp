@@ -108,13 +108,13 @@ private:
     schema.append_range(std::span(table.schema).last(target.dynamic_columns));
     const TableWrite& write = writes_.emplace_back(state_, std::move(table), target, written.overwrite);
     if (written.if_not_exists) only_if_new_.push_back(&write);
-    branches_.push_back(
-        {.query = query,
-         .target = binder::Target{.position = written.table.position,
-                                  .name = write.table().full_name(),
-                                  .schema = std::move(schema),
-                                  .columns = written.columns,
-                                  .bucketed = write.table().bucket_count > 0 ? &write.table() : nullptr}});
+    branches_.push_back({.query = query,
+                         .target = binder::Target{.position = written.table.position,
+                                                  .name = write.table().full_name(),
+                                                  .schema = std::move(schema),
+                                                  .columns = written.columns,
+                                                  .bucketed = write.table().bucket_count > 0 ? &write.table() : nullptr,
+                                                  .not_null = write.table().not_null}});
     outputs_.push_back(write.output(nullptr));
   }
 

@@ -50,7 +50,7 @@ bool table_clause(Cursor& in, ast::CreateTable& table) {
   } else if (in.accept("location")) {
     table.location = path(in);
   } else {
-    return annotation(in, "tblproperties", table.properties);
+    return doris_clause(in, table) || annotation(in, "tblproperties", table.properties);
   }
   return true;
 }
@@ -64,7 +64,7 @@ ast::CreateTable create_table(Cursor& in, bool temporary) {
   if (in.accept("like")) {
     table.like = in.table_name();
   } else if (in.at("(")) {
-    table.columns = table_columns(in);
+    table.columns = table_columns(in, at_doris_columns(in) ? doris_type : type);
   }
   while (table_clause(in, table)) {
   }
@@ -214,22 +214,30 @@ void skip_constraint(Cursor& in) {
   if (!disabled) throw ErrorAt(position, "enforced constraints and defaults are not supported\n  hint: add DISABLE");
 }
 
-ast::ColumnDefinition table_column(Cursor& in) {
-  ast::ColumnDefinition column = column_definition(in);
+ast::ColumnDefinition table_column(Cursor& in, TypeRule read_type) {
+  ast::ColumnDefinition column = typed_column(in, read_type);
+  column.not_null = !in.at_any({"not null disable", "not null not enforced"}) && in.accept("not null");
+  if (column.not_null) {
+    while (in.accept_any({"enable", "enforced", "novalidate", "rely", "norely"})) {
+    }
+  } else {
+    in.accept("null");
+    if (in.at_any({"default null ,", "default null )", "default null comment"})) in.expect("default null");
+  }
   if (in.at_any({"not null", "primary key", "unique", "default", "check", "constraint", "references"})) {
     skip_constraint(in);
-    if (in.accept("comment")) column.comment = in.string();
   }
+  if (in.accept("comment")) column.comment = in.string();
   return column;
 }
 
-std::vector<ast::ColumnDefinition> table_columns(Cursor& in) {
+std::vector<ast::ColumnDefinition> table_columns(Cursor& in, TypeRule read_type) {
   std::vector<ast::ColumnDefinition> columns;
   in.parenthesized_list([&](Cursor&) {
     if (at_table_constraint(in)) {
       skip_constraint(in);
     } else {
-      columns.push_back(table_column(in));
+      columns.push_back(table_column(in, read_type));
     }
     return true;
   });

@@ -15,7 +15,9 @@ Type type(Cursor& in);
 Type doris_type(Cursor& in);
 /// The type that a word names with no parameters, as in int('12').
 std::optional<Type> simple_type(std::string_view word);
+using TypeRule = Type (&)(Cursor& in);
 ast::ColumnDefinition column_definition(Cursor& in);
+ast::ColumnDefinition typed_column(Cursor& in, TypeRule read_type);
 void require_distinct_names(const std::vector<ast::ColumnDefinition>& columns);
 ast::Properties properties(Cursor& in);
 std::optional<ast::RowFormat> row_format(Cursor& in);

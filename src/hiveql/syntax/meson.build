@@ -3,6 +3,7 @@ sources += files(
   'calls.cpp',
   'cursor.cpp',
   'definitions.cpp',
+  'doris_tables.cpp',
   'expressions.cpp',
   'function_statements.cpp',
   'lexer.cpp',

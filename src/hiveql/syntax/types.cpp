@@ -33,7 +33,7 @@ Type text_type(Cursor& in, Kind kind, int longest) {
   return {.kind = kind, .precision = length};
 }
 
-Type nested_type(Cursor& in, Kind kind, Type (&member)(Cursor&)) {
+Type nested_type(Cursor& in, Kind kind, TypeRule member) {
   const Position position = in.position();
   Type nested{.kind = kind};
   in.expect("<");
@@ -136,9 +136,11 @@ Type doris_type(Cursor& in) {
   return read;
 }
 
-ast::ColumnDefinition column_definition(Cursor& in) {
+ast::ColumnDefinition column_definition(Cursor& in) { return typed_column(in, type); }
+
+ast::ColumnDefinition typed_column(Cursor& in, TypeRule read_type) {
   return {.position = in.position(),
-          .column = {in.name("a column name").text, type(in)},
+          .column = {in.name("a column name").text, read_type(in)},
           .comment = in.accept("comment") ? in.string() : ""};
 }
 
