@@ -31,18 +31,23 @@ Expression sum(Call& call) {
                      [result](Int128 total) { return rescale({total, result.scale}, result); });
 }
 
+/// A DECIMAL total over a count of rows, as the type of the model.
+Expression decimal_mean(Call& call) {
+  return call.native(call[2].type, {call[0], call[1]},
+                     [result = call[2].type, from = call[0].type.scale](Int128 total, std::int64_t rows) {
+                       return divide({total, from}, {rows, 0}, result);
+                     });
+}
+
 Expression mean_of(Call& call, std::size_t index, const AggregateOptions& options) {
   const Type& type = call[index].type;
   if (type.kind != Kind::decimal) return call.aggregate(Kind::float64, "avg", {real_argument(call, index)}, options);
   const int whole = type.precision - type.scale;
   const int scale = std::min(type.scale + 4, max_decimal_digits - whole);
   const Type result{.kind = Kind::decimal, .precision = whole + scale, .scale = scale};
-  return call.native(result,
-                     {call.aggregate(widest_integer, "sum", {call[index]}, options),
-                      call.aggregate(Kind::bigint, "count", {call[index]}, options)},
-                     [result, from = type.scale](Int128 total, std::int64_t rows) {
-                       return divide({total, from}, {rows, 0}, result);
-                     });
+  const Type total{.kind = Kind::decimal, .precision = max_decimal_digits, .scale = type.scale};
+  return call.call("$mean", {call.aggregate(total, "sum", {call[index]}, options),
+                             call.aggregate(Kind::bigint, "count", {call[index]}, options), literal({}, result)});
 }
 
 Expression extreme(Call& call) {
@@ -102,6 +107,7 @@ constexpr auto table = std::to_array<Function>({
     {"sum", "x", "Adds up the values. Text is read as DOUBLE.", sum, aggregate},
     {"avg", "x", "Returns the mean of the values. Text is read as DOUBLE.",
      [](Call& call) { return mean_of(call, 0, {}); }, aggregate},
+    {"$mean", "total, rows, model", "", decimal_mean},
     {"min", "x", "Returns the smallest value.", extreme, aggregate},
     {"max", "x", "Returns the largest value.", extreme, aggregate},
     {"collect_list", "x", "Returns the values that are not NULL as an array, in the order of the rows.",

@@ -9,6 +9,7 @@
 #include "hiveql/binder/pruning.hpp"
 #include "hiveql/binder/query.hpp"
 #include "hiveql/binder/sample.hpp"
+#include "hiveql/binder/spread.hpp"
 
 namespace rowpipe::binder {
 namespace {
@@ -100,6 +101,7 @@ std::vector<Result> bind(std::span<const ast::NamedQuery> with, std::span<const 
     }
   }
   prune_scans(statement, roots);
+  spread_over_cluster(statement, roots);
   const std::vector<plan::NodePtr> nodes = make_plan(statement.graph, statement.lowering, roots);
   for (const auto [result, node] : std::views::zip(results, nodes)) result.node = node;
   return results;

@@ -27,6 +27,7 @@ struct Environment {
   /// It is empty if the name is unknown, or a built-in function comes first.
   std::function<std::vector<plan::UserFunction>(const std::string& name, const std::string& database)> user_functions;
   std::stop_token interrupt;  ///< Ctrl-C at the prompt.
+  bool on_cluster = false;    ///< Relational work is to be spread over many tasks.
 };
 
 /// The table that an INSERT fills. Values are cast to its types.

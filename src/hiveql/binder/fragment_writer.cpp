@@ -49,15 +49,16 @@ public:
   /// Where a relation stands within the fragment.
   struct Place {
     std::size_t nesting = 0;
-    bool blocked = false;    ///< It is beneath a step that is not row-wise.
+    bool blocked = false;    ///< It is beneath a step that sees all rows at once.
     bool unordered = false;  ///< It is beneath an aggregate, which sees its order only through an ordinal.
   };
 
   std::string write(const Relation& relation, Place place) {
     if (demand_.is_idle(relation)) return from(*relation.inputs[0], place);
     if (!relation.is_row_wise()) {
-      place.blocked = true;
+      place.blocked = !relation.by_part;
       row_wise_ = false;
+      if (!relation.by_part && relation.outer_columns.empty()) by_part_ = false;
     }
     // A select between two joins would stop DuckDB from reordering them.
     if (relation.as<step::Join>() == nullptr) ++place.nesting;
@@ -75,6 +76,8 @@ public:
         columns.push_back(column);
       }
     }
+    const auto* exchange = relation.as<step::Exchange>();
+    if (exchange != nullptr && exchange->way == step::Exchange::Way::to_each) whole_inputs_.push_back(inputs_.size());
     inputs_.push_back(sources_.input(relation, columns));
     return select(items, formatted("input({})", inputs_.size() - 1));
   }
@@ -83,6 +86,8 @@ public:
     plan::Fragment fragment =
         sources_.lowering.fragment(formatted("SELECT {} FROM {}", columns.empty() ? "TRUE" : sql_names(columns), from));
     fragment.row_wise = row_wise_;
+    fragment.by_part = by_part_ && !row_wise_;
+    if (fragment.by_part) fragment.whole_inputs = std::move(whole_inputs_);
     fragment.summary = summary_.empty() ? "project" : join(summary_, ", ");
     Schema schema = schema_of(sources_.graph, columns);
     if (schema.empty()) schema.push_back({"row", {.kind = Kind::boolean}});
@@ -91,7 +96,9 @@ public:
 
 private:
   std::string from(const Relation& relation, Place place) {
-    if (!relation.outer_columns.empty()) return write(relation, place);
+    // A union by part has the exchanges that its consumer counts on, so no cut may come between the two.
+    const bool bound_up = !relation.outer_columns.empty() || (relation.by_part && relation.is_engine_step());
+    if (bound_up) return write(relation, place);
     if (demand_.is_shared(relation) || demand_.wants_ordinal(relation) || place.nesting >= max_nested_selects) {
       return read_node(relation);
     }
@@ -248,6 +255,8 @@ private:
   std::vector<plan::NodePtr> inputs_;
   Items summary_;
   bool row_wise_ = true;
+  bool by_part_ = true;  ///< No step must see all rows. Those that need not are also right if they do.
+  std::vector<std::size_t> whole_inputs_;
 };
 
 }  // namespace

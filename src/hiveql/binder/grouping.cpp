@@ -51,6 +51,7 @@ public:
       Columns keys = is_grouping_id(expression) ? keys_ : Columns{};
       for (const ast::Expression& operand : expression.operands) keys.push_back(key_of(operand));
       term = grouping_bits(keys);
+      term.measure = std::make_shared<Measure>("grouping");
     } else {
       term = bind_aggregate(expression);
     }

@@ -17,8 +17,6 @@ JoinKind kind_of(const ast::Join& join) {
   return kinds[std::to_underlying(join.kind)];
 }
 
-bool only_tests(JoinKind kind) { return kind == JoinKind::semi || kind == JoinKind::anti; }
-
 bool has_subquery(const ast::Expression& expression) {
   return expression.query != nullptr || std::ranges::any_of(expression.operands, has_subquery);
 }
@@ -49,7 +47,7 @@ Rows bind_using(Statement& statement, Rows left, Rows right, const ast::Join& jo
   }
   Term condition = equalities.size() == 1 ? equalities[0] : statement.call(join.position, "and", equalities);
   const Relation* relation = graph.add(step::Join{kind, std::move(condition)}, {left.relation, right.relation});
-  if (only_tests(kind)) return {relation, left_fields};
+  if (relation->as<step::Join>()->only_tests()) return {relation, left_fields};
 
   const Columns columns = graph.compute(relation, std::move(merged));
   for (std::size_t index = 0; index < columns.size(); ++index) fields[index].column = columns[index];
@@ -80,7 +78,7 @@ Rows bind_join(const Context& context, Rows left, Rows right, const ast::Join& j
       bind_join_condition(binder, *join.on, step, inputs);
     }
   }
-  Fields fields = only_tests(step.kind) ? std::move(left.fields) : std::move(both);
+  Fields fields = step.only_tests() ? std::move(left.fields) : std::move(both);
   return {graph.add(std::move(step), inputs), std::move(fields)};
 }
 

@@ -132,12 +132,16 @@ private:
     return {share({.schema = std::move(schema), .step = generate.function, .inputs = {input}}), columns};
   }
 
-  Built build(const step::Sort& sort, const Relation& relation, Columns columns) {
+  Built build(const step::Sort& sort, const Relation& relation, const Columns& columns) {
+    return shuffled(sort, false, relation, columns);
+  }
+
+  Built shuffled(const step::Sort& sort, bool aligned, const Relation& relation, Columns columns) {
     const auto carry = [&](ColumnId column) {
       if (!std::ranges::contains(columns, column)) columns.push_back(column);
       return index_of(columns, column);
     };
-    plan::Shuffle shuffle{.parts = sort.parts};
+    plan::Shuffle shuffle{.parts = sort.parts, .aligned = aligned};
     for (const ColumnId column : sort.distribute) shuffle.distribute.push_back({.column = carry(column)});
     for (const OrderKey& key : sort.keys) {
       shuffle.sort.push_back(
@@ -145,6 +149,11 @@ private:
     }
     const plan::NodePtr input = node(*relation.inputs[0], columns);
     return {share({.schema = input->schema, .step = std::move(shuffle), .inputs = {input}}), columns};
+  }
+
+  Built build(const step::Exchange& exchange, const Relation& relation, const Columns& columns) {
+    if (exchange.way != step::Exchange::Way::by_keys) return {node(*relation.inputs[0], columns), columns};
+    return shuffled({.distribute = exchange.keys, .parts = exchange.parts}, true, relation, columns);
   }
 
   Built build(const step::Limit& limit, const Relation& relation, const Columns& columns) {

@@ -39,8 +39,8 @@ ColumnSet columns_of(const Relation& relation) {
                         [&](const step::Generate& generate) { return passed_and(generate.columns); },
                         [&](const step::Subquery& subquery) { return passed_and(Columns{subquery.column}); },
                         [&](const step::Join& join) {
-                          const bool tests = join.kind == step::Join::Kind::semi || join.kind == step::Join::Kind::anti;
-                          return tests ? relation.inputs[0]->columns : passed_and(relation.inputs[1]->columns);
+                          return join.only_tests() ? relation.inputs[0]->columns
+                                                   : passed_and(relation.inputs[1]->columns);
                         },
                         [&](const step::Aggregate& aggregate) {
                           ColumnSet columns(aggregate.keys);
@@ -107,7 +107,8 @@ std::optional<ColumnId> Term::bare_column() const {
 
 bool Relation::is_engine_step() const {
   return as<step::Scan>() != nullptr || as<step::Script>() != nullptr || as<step::Sort>() != nullptr ||
-         as<step::Limit>() != nullptr || as<step::Generate>() != nullptr || is_union(*this);
+         as<step::Limit>() != nullptr || as<step::Exchange>() != nullptr || as<step::Generate>() != nullptr ||
+         is_union(*this);
 }
 
 bool Relation::is_row_wise() const {
@@ -135,6 +136,7 @@ ColumnSet Relation::reads(const ColumnSet& wanted) const {
                    read = sort.distribute;
                    read.append_range(ids_of(sort.keys));
                  },
+                 [&](const step::Exchange& exchange) { read = exchange.keys; },
                  [&](const step::Top& top) { read.append_range(ids_of(top.keys)); },
                  [&](const step::Rename& rename) {
                    for (const auto [from, to] : std::views::zip(rename.from, rename.to)) {
@@ -214,6 +216,15 @@ Relation* Graph::add(Step step, std::vector<const Relation*> inputs) {
   }
   if (relation.order && !relation.columns.contains(relation.order->column)) relation.order.reset();
   relation.arrangement = arrangement_of(relation);
+  return &relation;
+}
+
+const Relation* Graph::copy(const Relation& original, std::vector<const Relation*> inputs) {
+  Relation& relation = relations_.emplace_back(original);
+  relation.number = relations_.size() - 1;
+  relation.inputs = std::move(inputs);
+  relation.columns = columns_of(relation);
+  if (relation.ordinal) relation.columns.insert(*relation.ordinal);
   return &relation;
 }
 

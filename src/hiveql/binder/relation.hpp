@@ -161,6 +161,9 @@ struct Join {
   std::optional<Term> condition;
   /// The condition has a key, and also a part that DuckDB can test beside a key only in an inner join.
   bool has_residue = false;
+
+  /// It gives only the columns of its first input.
+  bool only_tests() const { return kind == Kind::semi || kind == Kind::anti; }
 };
 
 struct Aggregate {
@@ -169,11 +172,19 @@ struct Aggregate {
   std::vector<Computed> measures;
 };
 
+/// Ends a fragment of a plan for a cluster, and says how the rows reach the parts of the next.
+struct Exchange {
+  enum class Way : std::uint8_t { by_keys, to_each, to_one };
+  Way way = Way::by_keys;
+  Columns keys;
+  std::optional<std::size_t> parts;
+};
+
 }  // namespace step
 
 using Step = std::variant<step::Scan, step::Values, step::Script, step::Sort, step::Limit, step::Top, step::Rename,
                           step::Combine, step::Compute, step::Explode, step::Generate, step::Filter, step::Subquery,
-                          step::Join, step::Aggregate>;
+                          step::Join, step::Aggregate, step::Exchange>;
 
 /// A BIGINT column that rises with the order of the rows, for the functions that depend on that order.
 struct RowOrder {
@@ -206,6 +217,7 @@ struct Relation {
   std::optional<ColumnId> ordinal;
   ColumnSet outer_columns;  ///< What it reads from the row of an enclosing query.
   bool streams = true;      ///< No join, aggregate or the like lies between it and the engine's steps beneath it.
+  bool by_part = false;     ///< Though it is not row-wise, it can run in each part of its inputs.
   std::size_t depth = 1;
 
   template <class Kind>
@@ -233,6 +245,8 @@ public:
 
   /// The relation has the order and arrangement that follow from its inputs, until the caller sets others.
   Relation* add(Step step, std::vector<const Relation*> inputs);
+  /// The same step, with the same ordinal, over inputs that have the columns which it is to read.
+  const Relation* copy(const Relation& original, std::vector<const Relation*> inputs);
   const std::deque<Relation>& relations() const { return relations_; }
   /// For changes that leave the relation's rows and columns as its consumers need them.
   Step& step_of(const Relation& relation) { return relations_[relation.number].step; }

@@ -52,7 +52,8 @@ binder::Environment environment_of(State& state) {
           .context = std::move(context),
           .evaluate = std::bind_front(evaluate, std::ref(state)),
           .user_functions = function_finder(state),
-          .interrupt = state.interrupt};
+          .interrupt = state.interrupt,
+          .on_cluster = !state.options.job.master.empty()};
 }
 
 binder::Result bind_query(State& state, const ast::QueryPtr& query) {

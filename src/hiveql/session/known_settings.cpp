@@ -12,6 +12,7 @@ namespace rowpipe {
 namespace {
 
 constexpr auto flags = std::to_array<std::string_view>({
+    "hive.auto.convert.join",
     "hive.cli.errors.ignore",
     "hive.cli.print.current.db",
     "hive.cli.print.header",
@@ -34,9 +35,11 @@ constexpr auto flags = std::to_array<std::string_view>({
 constexpr auto integers = std::to_array<std::string_view>({
     "hive.exec.max.dynamic.partitions",
     "hive.exec.script.maxerrsize",
+    "hive.mapjoin.smalltable.filesize",
     "hive.variable.substitute.depth",
     "mapred.reduce.tasks",
     "mapreduce.job.reduces",
+    "rowpipe.internal.spread.parts",
 });
 
 std::map<std::string, std::string> exported_settings(const Variables& variables) {
