@@ -35,6 +35,9 @@ std::vector<std::string> with_our_variables(std::vector<std::string> variables) 
 }  // namespace
 
 pid_t spawn(Launch launch) {
+  if (!launch.folder.empty()) {  // posix_spawn cannot change folder in glibc 2.28, which we support.
+    launch.words.insert(launch.words.begin(), {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", launch.folder});
+  }
   std::vector<std::string> variables = with_our_variables(launch.variables);
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
@@ -48,7 +51,6 @@ pid_t spawn(Launch launch) {
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   for (const auto& [theirs, ours] : launch.descriptors) ::posix_spawn_file_actions_adddup2(&actions, ours, theirs);
-  if (!launch.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
   pid_t pid = 0;
   const std::string program = launch.words.at(0);
   const int error = ::posix_spawnp(&pid, program.c_str(), &actions, &attributes, pointers_to(launch.words).data(),
