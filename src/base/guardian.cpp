@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -62,7 +63,6 @@ void record(char sign, char kind, const std::string& subject) noexcept {
 }
 
 void kill_children(const Entries& entries) {
-  if (entries.empty()) return;
   for (const std::string& entry : entries) {
     if (entry[0] == group_kind) ::kill(-parse_pid(std::string_view(entry).substr(1)), SIGKILL);
   }
@@ -86,7 +86,7 @@ void remove_paths(const Entries& entries) {
   }
 }
 
-[[noreturn]] void guard(const File& messages) {
+[[noreturn]] void guard(File messages) {
   // Its own session and name keep it out of a kill aimed at the job's group or at "rowpipe".
   ::setsid();
   ::prctl(PR_SET_NAME, "job-guardian");
@@ -98,6 +98,7 @@ void remove_paths(const Entries& entries) {
   for (int number = 0; number <= STDERR_FILENO; ++number) ::open("/dev/null", O_RDWR);
   Entries entries;
   std::string message;
+  bool had_children = false;
   std::array<char, 4096> piece;
   while (const std::size_t count = messages.read(piece.data(), piece.size())) {
     for (const char c : std::string_view(piece.data(), count)) {
@@ -106,10 +107,13 @@ void remove_paths(const Entries& entries) {
         continue;
       }
       apply(entries, message[0], std::string_view(message).substr(1));
+      had_children = had_children || message[1] == group_kind;
       message.clear();
     }
   }
-  kill_children(entries);
+  messages = {};
+  // Also after a job that succeeded, whose scripts may have left daemons.
+  if (had_children || !entries.empty()) kill_children(entries);
   if (carry_out_wills(entries)) remove_paths(entries);
   ::_exit(0);
 }
@@ -131,20 +135,31 @@ void await_signals(sigset_t signals) {
     const std::string notice = formatted("rowpipe: stopped by signal {} ({})\n", number, ::strsignal(number));
     ::alarm(5);  // Standard error may be a pipe that nobody reads; the guardian then does the rest.
     std::ignore = ::write(STDERR_FILENO, notice.data(), notice.size());
+    kill_children(state.entries);
   }
-  kill_children(state.entries);
   remove_paths(state.entries);
   ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::ignore = std::raise(number);
   ::_exit(128 + number);
 }
 
-bool carries_mark(const fs::path& process) {
-  try {
-    return read_file(process / "environ").contains(descendant_mark());
-  } catch (const Error&) {
-    return false;  // Another user's, or gone.
-  }
+enum class Process { ours, other, unsettled };
+
+Process identify(const fs::path& process) try {
+  const std::string variables = read_file(process / "environ");
+  if (!variables.empty()) return variables.contains(descendant_mark()) ? Process::ours : Process::other;
+  // That file is also empty in the middle of exec, when a process has memory but no code yet.
+  constexpr std::size_t vsize = 23;  // The numbers are those of proc_pid_stat(5).
+  constexpr std::size_t startcode = 26;
+  constexpr std::size_t env_start = 50;
+  constexpr std::size_t env_end = 51;
+  const std::string status = read_file(process / "stat");
+  const auto from_name = split(std::string_view(status).substr(status.rfind(')') + 1), ' ');
+  const auto field = [&](std::size_t number) { return number - 2 < from_name.size() ? from_name[number - 2] : "0"; };
+  const bool has_none = field(vsize) == "0" || (field(startcode) != "0" && field(env_start) == field(env_end));
+  return has_none ? Process::other : Process::unsettled;
+} catch (const Error&) {
+  return Process::other;  // Another user's, or gone.
 }
 
 }  // namespace
@@ -167,13 +182,13 @@ void start_guardian() {
 
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("create", "a pipe");
-  const File messages(ends[0], "the guardian's pipe");
+  File messages(ends[0], "the guardian's pipe");
   registry().guardian = File(ends[1], "the guardian's pipe");
   const pid_t pid = ::fork();
   if (pid < 0) throw_errno("start", "the guardian process");
   if (pid == 0) {
     registry().guardian = {};
-    guard(messages);
+    guard(std::move(messages));
   }
   std::thread(await_signals, signals).detach();
 }
@@ -191,8 +206,10 @@ InterruptHandler::~InterruptHandler() {
 ScratchPath::ScratchPath(const fs::path& path) : path_(fs::absolute(path)) { record('+', path_kind, path_); }
 
 ScratchPath::~ScratchPath() {
-  if (!kept_) remove_tree(path_);
-  record('-', path_kind, path_);
+  if (kept_) return;
+  remove_tree(path_);
+  // With no descriptors or memory to spare, that may have failed. The guardian then tries when the program has ended.
+  if (struct stat status{}; ::lstat(path_.c_str(), &status) != 0) record('-', path_kind, path_);
 }
 
 void ScratchPath::keep() {
@@ -224,17 +241,27 @@ const std::string& descendant_mark() {
 }
 
 void kill_descendants() {
-  // A process may fork between being seen and being killed, so look until none is left.
-  constexpr int most_rounds = 100;
-  for (int round = 0; round < most_rounds; ++round) {
+  // A process may fork, and even end, between being listed and being read, so look until a list has nothing new.
+  constexpr int most_rounds = 200;
+  constexpr int most_quiet_rounds = 5;  // On a busy machine there is always something new.
+  std::set<pid_t> others;
+  for (int round = 0, quiet_rounds = 0; round < most_rounds && quiet_rounds < most_quiet_rounds; ++round) {
+    const std::size_t known = others.size();
     bool found = false;
     std::error_code error;
-    for (fs::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-      const pid_t pid = parse_pid(entry->path().filename().native());
-      if (pid > 0 && carries_mark(entry->path())) found |= ::kill(pid, SIGKILL) == 0;
+    for (const fs::path& process : std::vector<fs::path>(fs::directory_iterator("/proc", error), {})) {
+      const pid_t pid = parse_pid(process.filename().native());
+      if (pid <= 0 || others.contains(pid)) continue;
+      const Process kind = identify(process);
+      if (kind == Process::unsettled || (kind == Process::ours && ::kill(pid, SIGKILL) == 0)) {
+        found = true;
+      } else {
+        others.insert(pid);
+      }
     }
-    if (!found) return;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (!found && others.size() == known) return;
+    quiet_rounds = found ? 0 : quiet_rounds + 1;
+    if (found) std::this_thread::sleep_for(std::chrono::milliseconds(1 + (round / 10)));
   }
 }
 

@@ -14,6 +14,8 @@ built += executable(
   native_host,
   include_directories: '../../runtime/include',
   dependencies: [dependency('dl'), cpp.find_library('stdc++exp')],
+  # As a RUNPATH, the way to our libraries is not followed for those that a user's library needs.
+  link_args: '-Wl,--enable-new-dtags,-rpath,$ORIGIN/../../lib',
 )
 foreach name, parts : modules
   built += shared_module(

@@ -17,10 +17,12 @@ public:
   explicit RecentRows(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
   /// `rows_before` counts the rows of all earlier blocks. A whole block that a file holds at `original` is not copied.
-  void add(std::string_view block, FilePosition original, std::uint64_t rows_before) {
+  /// Returns that position if it is kept. Only then may the script be lent the file's pages.
+  const FilePosition& add(std::string_view block, FilePosition original, std::uint64_t rows_before) {
     if (block.size() < block_bytes / 2) original = {};  // Small files would each hold a descriptor.
     Buffer copy;
     for (; !blocks_.empty() && bytes_ > most_bytes_; blocks_.pop_front()) {
+      if (blocks_.size() == 1 || blocks_[1].original.file != blocks_[0].original.file) blocks_[0].check_file();
       copy = std::move(blocks_.front().lines);
       bytes_ -= blocks_.front().size;
     }
@@ -28,7 +30,12 @@ public:
     copy.clear();
     if (!original.file) copy.append(block);
     bytes_ += block.size();
-    blocks_.emplace_back(std::move(copy), std::move(original), block.size(), rows_before);
+    return blocks_.emplace_back(std::move(copy), std::move(original), block.size(), rows_before).original;
+  }
+
+  /// Fails if a file has shrunk, which puts zeros into a lent page while it waits in the pipe.
+  void check_files() const {
+    for (const Block& block : blocks_) block.check_file();
   }
 
   std::uint64_t rows_before() const { return blocks_.empty() ? 0 : blocks_.front().rows_before; }
@@ -46,6 +53,10 @@ public:
 
 private:
   struct Block {
+    void check_file() const {
+      if (char last = 0; original.file) original.file->read_at(&last, 1, original.offset + size - 1);
+    }
+
     Buffer lines;
     FilePosition original;
     std::size_t size;

@@ -90,8 +90,8 @@ void ScriptTask::feed(std::string_view block) {
     while (!block.empty()) {
       const std::string_view bytes = encoder_ ? encoder_->encode(block) : block;
       offered_bytes_ += bytes.size();
-      const FilePosition original = encoder_ ? FilePosition{} : input_->find_in_file(block);
-      recent_.add(block, original, written_rows_);
+      const FilePosition& original =
+          recent_.add(block, encoder_ ? FilePosition{} : input_->find_in_file(block), written_rows_);
       const std::size_t written = child_->write(bytes, original);
       const std::size_t rows = count_lines(encoder_ ? block : block.substr(0, written));
       written_rows_ += rows;
@@ -169,6 +169,7 @@ void ScriptTask::conclude() {
     stage_.tally().cut_short = done_ = true;
     return;
   }
+  recent_.check_files();
   const std::string unread = child_->unread_input();
   const auto rows_unread = static_cast<std::uint64_t>(encoder_ ? 0 : std::ranges::count(unread, '\n'));
   const std::uint64_t rows_read = written_rows_ - rows_unread;
