@@ -87,6 +87,9 @@ void check_properties(plan::UserFunction& function) {
   }
   function.contract = contract->second;
   for (auto& [name, value] : function.properties) check_property(name, value, type);
+  if (function.contract == Contract::doris && function.role == Role::scalar) {
+    function.properties.try_emplace("volatility", "volatile");
+  }
   if (function.role != Role::scalar &&
       (function.contract == Contract::native || function.contract == Contract::remote)) {
     throw Error("a function of the type {} can only be scalar", type);
