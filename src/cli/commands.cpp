@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/spelling.hpp"
 #include "cli/cache_command.hpp"
+#include "cli/classpath_command.hpp"
 #include "cli/cli11.hpp"
 #include "cli/completion.hpp"
 #include "cli/help.hpp"
@@ -50,8 +51,8 @@ Subcommand man_command() {
 
 std::vector<Subcommand> all_commands() {
   return {
-      hive_command(), run_command(),   streaming_command(),  hadoop_command(),
-      pack_command(), cache_command(), completion_command(), man_command(),
+      hive_command(),      run_command(),   streaming_command(),  hadoop_command(), pack_command(),
+      classpath_command(), cache_command(), completion_command(), man_command(),
   };
 }
 

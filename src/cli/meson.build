@@ -1,5 +1,6 @@
 sources += files(
   'cache_command.cpp',
+  'classpath_command.cpp',
   'cli11.cpp',
   'commands.cpp',
   'completion.cpp',

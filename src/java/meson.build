@@ -1,1 +1,6 @@
-sources += files('toolchain.cpp')
+sources += files(
+  'function_runtime.cpp',
+  'hive_version.cpp',
+  'jar_survey.cpp',
+  'toolchain.cpp',
+)

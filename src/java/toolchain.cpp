@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <functional>
+#include <array>
 
 #include "base/cache_folder.hpp"
 #include "base/digest.hpp"
@@ -19,19 +19,6 @@
 namespace rowpipe::java {
 namespace {
 
-/// The cache's folder of this name, which `make` fills if there is none. Jobs that race each make their own.
-fs::path made_once(const std::string& name, const std::function<void(const fs::path&)>& make) {
-  const fs::path cache = private_cache_folder("java");
-  fs::path folder = cache / name;
-  if (fs::exists(folder)) return folder;
-  const ScratchPath fresh(cache / hidden_name());
-  fs::create_directory(fresh.path());
-  make(fresh.path());
-  std::error_code lost_race;
-  fs::rename(fresh.path(), folder, lost_race);
-  return folder;
-}
-
 std::string last_bytes(const File& file, std::uint64_t most) {
   const std::uint64_t size = file.size();
   std::string text(std::min(size, most), '\0');
@@ -42,6 +29,18 @@ std::string last_bytes(const File& file, std::uint64_t most) {
 }  // namespace
 
 fs::path runtime_path(std::string_view name) { return program_folder() / "runtime" / "java" / name; }
+
+fs::path made_once(const std::string& name, const std::function<void(const fs::path&)>& make) {
+  const fs::path cache = real_path(private_cache_folder("java"));
+  fs::path folder = cache / name;
+  if (fs::exists(folder)) return folder;
+  const ScratchPath fresh(cache / hidden_name());
+  fs::create_directory(fresh.path());
+  make(fresh.path());
+  std::error_code lost_race;
+  fs::rename(fresh.path(), folder, lost_race);
+  return folder;
+}
 
 std::string tool(std::string_view name, std::string_view purpose) {
   const fs::path home = environment_variable("JAVA_HOME");
@@ -66,24 +65,25 @@ std::string fetch_jars(const fs::path& pom, std::string_view purpose) {
   return jars / "*";
 }
 
+std::string class_path_of(const std::vector<fs::path>& jars) {
+  return join(std::vector<std::string>(jars.begin(), jars.end()), ":");
+}
+
 fs::path compile(const std::vector<fs::path>& sources, const std::string& class_path, int release,
                  std::string_view purpose) {
   std::string key = class_path;
   for (const fs::path& source : sources) key += read_file(source);
   return made_once("classes-" + digest_of(key), [&](const fs::path& folder) {
     const std::string version = std::to_string(release);
-    // JDK 8 has no --release.
-    std::vector<std::string> words{tool("javac", purpose),
-                                   "-proc:none",
-                                   "-nowarn",
-                                   "-source",
-                                   version,
-                                   "-target",
-                                   version,
-                                   "-d",
-                                   folder,
-                                   "-cp",
-                                   class_path};
+    // Joining strings the usual way costs a JVM tens of milliseconds at its start.
+    std::vector<std::string> words{
+        tool("javac", purpose), "-proc:none", "-nowarn", "-XDstringConcat=inline", "-d", folder, "-cp", class_path};
+    constexpr int without_release_flag = 8;
+    if (release > without_release_flag) {
+      words.append_range(std::array<std::string, 2>{"--release", version});
+    } else {
+      words.append_range(std::array<std::string, 4>{"-source", version, "-target", version});
+    }
     words.append_range(sources);
     run_tool(std::move(words), formatted("compile the code for {}", purpose));
   });

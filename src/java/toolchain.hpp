@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,11 +14,16 @@ namespace rowpipe::java {
 /// A file or folder of runtime/java.
 fs::path runtime_path(std::string_view name);
 
-/// `java` or `javac`, from JAVA_HOME if that is set.
+/// The cache's folder of this name, which `make` fills if there is none. Jobs that race each make their own.
+fs::path made_once(const std::string& name, const std::function<void(const fs::path&)>& make);
+
+/// `java`, `javac` or `jar`, from JAVA_HOME if that is set.
 std::string tool(std::string_view name, std::string_view purpose);
 
 /// The class path of a pom's dependencies. Maven fetches them once, from wherever its own settings say.
 std::string fetch_jars(const fs::path& pom, std::string_view purpose);
+
+std::string class_path_of(const std::vector<fs::path>& jars);
 
 /// The folder of the classes of `sources`, compiled once for each content and class path.
 fs::path compile(const std::vector<fs::path>& sources, const std::string& class_path, int release,

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/subcommand.hpp"
+
+namespace rowpipe {
+
+/// `rowpipe classpath`
+Subcommand classpath_command();
+
+}  // namespace rowpipe
