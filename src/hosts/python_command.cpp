@@ -137,6 +137,8 @@ HostCommand python_command(const HostRequest& request) {
   const plan::UserFunction& function = request.function;
   plan::JobOptions options;
   for (const auto& [name, value] : request.context.settings) plan::apply_own_setting(options, name, value);
+  const auto silent = request.context.settings.find("hive.session.silent");
+  options.silent = silent != request.context.settings.end() && silent->second == "true";
   Environment environment = stage_environment(options, 0);
   size_thread_pools(environment, options.jobs.value_or(usable_cores()));
   const Interpreter interpreter = choose_interpreter(request, options, environment["PATH"]);

@@ -46,6 +46,14 @@ binder::Environment environment_of(State& state) {
   for (const plan::Resource& resource : state.resources.shipped()) {
     context.settings["hive.added.files.path"] += resource.path + ",";  // For in_file().
   }
+  // Python functions go by these, and see only the settings.
+  const plan::JobOptions& flags = state.options.job;
+  if (!flags.python.empty()) context.settings.try_emplace("rowpipe.python", flags.python);
+  if (!flags.python_requirements.empty())
+    context.settings.try_emplace("rowpipe.python.requirements", flags.python_requirements);
+  if (!flags.temp_dir.empty()) context.settings.try_emplace("rowpipe.temp.dir", flags.temp_dir);
+  if (flags.jobs) context.settings.try_emplace("rowpipe.jobs", std::to_string(*flags.jobs));
+  if (flags.silent) context.settings["hive.session.silent"] = "true";
   return {.catalog = state.catalog(),
           .settings = state.settings(),
           .macros = state.macros,
