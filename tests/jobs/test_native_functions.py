@@ -56,20 +56,22 @@ def test_each_instance_is_opened_with_its_constants_and_closed(rowpipe, library)
 
 @pytest.mark.parametrize(
     ("way", "message"),
-    enumerate(
-        [
-            "it is not to my taste\n  arguments: 3000, 0\n",
-            "128 is out of the range of TINYINT\n  arguments: 3000, 1\n",
-            "offsets fall.*\n  arguments: 3000, 2\n",
-            "offsets pass the room.*\n  arguments: 3000, 3\n",
-            "a result that is NULL\n  arguments: 3000, 4\n",
-            "it returned 7",
-            "changed a pointer",
-            r"SIGSEGV.*at faulty \(.*functions.c:\d+\)",
-            "SIGSEGV.*at descend",
-            "status 3.*at faulty",
-            "over 1 GiB.*at faulty",
-        ]
+    list(
+        enumerate(
+            [
+                "it is not to my taste\n  arguments: 3000, 0\n",
+                "128 is out of the range of TINYINT\n  arguments: 3000, 1\n",
+                "offsets fall.*\n  arguments: 3000, 2\n",
+                "offsets pass the room.*\n  arguments: 3000, 3\n",
+                "a result that is NULL\n  arguments: 3000, 4\n",
+                "it returned 7",
+                "changed a pointer",
+                r"signal 11.*at faulty \(.*functions.c:\d+\)",
+                "signal 11.*at descend",
+                "status 3.*at faulty",
+                "over 1 GiB.*at faulty",
+            ]
+        )
     ),
 )
 def test_a_fault_is_explained(rowpipe, library, way, message):

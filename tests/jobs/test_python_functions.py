@@ -122,7 +122,7 @@ def test_a_result_of_another_type_is_refused_with_its_row(rowpipe, type_, value,
         ("sys.exit(0)", "it called sys.exit(0)", True),
         ("bytearray(1 << 60)", "MemoryError", True),
         ("input()", "EOFError", True),
-        ("ctypes.string_at(0)", "SIGSEGV", False),
+        ("ctypes.string_at(0)", "signal 11", False),
     ],
 )
 def test_a_failure_shows_the_users_frames(rowpipe, action, cause, knows_row):
@@ -151,7 +151,7 @@ def test_bad_code_is_refused_when_it_is_created(rowpipe, kind, code, fault):
 def test_prints_go_to_standard_error_and_the_docstring_is_the_help(rowpipe):
     code = "    def f(x):\n        'Says so.'\n        print('seen é', x, end='')\n        return x"
     result = rowpipe.sql(create("f(INT) RETURNS INT", code) + "SELECT f(1); DESCRIBE FUNCTION f")
-    assert result.lines == ["1", "Says so."]
+    assert result.lines == ["1", "f(INT) RETURNS INT", "Says so."]
     assert "seen é 1" in result.err
 
 

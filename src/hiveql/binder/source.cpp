@@ -230,7 +230,9 @@ Fields bind_table_function(ExpressionBinder& binder, const ast::Expression& call
   } else if (own->call().function.contract == plan::UserFunction::Contract::hive) {
     fields = generate(binder, call.position, *own, outer);
   } else {
-    fields = explode(binder, call.position, "explode", {own->as_scalar()},
+    // As in Doris, a STRUCT's fields are columns unless there is one name for the whole.
+    const bool by_fields = own->call().result.members[0].kind == Kind::structure && names.size() != 1;
+    fields = explode(binder, call.position, by_fields ? "inline" : "explode", {own->as_scalar()},
                      outer || own->call().function.properties.contains("outer"));
   }
   rename_fields(fields, names);

@@ -100,7 +100,10 @@ def serve(import_folders: list[str]) -> None:
     with socket.socket(fileno=os.dup(0)) as listener:
         connection, _ = listener.accept()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    faulthandler.enable(all_threads=False)
+    if sys.version_info >= (3, 14):
+        faulthandler.enable(all_threads=False, c_stack=False)
+    else:
+        faulthandler.enable(all_threads=False)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     sys.path[:0] = [*import_folders, os.getcwd()]
     instances: dict[int, Any] = {}
