@@ -40,9 +40,9 @@ std::string local_copy(State& state, const std::string& path) {
     places::require(path);
     return state.fetch(path);
   }
-  std::string& copy = state.function_files[path];
-  if (copy.empty()) copy = state.fetch(path);
-  return copy;
+  const auto known = state.function_files.find(path);
+  if (known != state.function_files.end() && fs::exists(known->second)) return known->second;
+  return state.function_files[path] = state.fetch(path);
 }
 
 /// A script may add jars that only its cluster has, so one that is out of reach is left out.
@@ -54,10 +54,7 @@ std::vector<std::string> added_jars(State& state) {
     try {
       if (places::is_remote(jar) || places::status(jar)) jars.push_back(local_copy(state, jar));
     } catch (const Error& error) {
-      if (state.interrupt.stop_requested()) {
-        state.function_files.erase(jar);
-        throw;
-      }
+      state.check_interrupt();
       state.function_files[jar].clear();
       warn(without_secrets(formatted("going on without the jar {}: {}", jar, split(error.what(), '\n').front())));
     }
