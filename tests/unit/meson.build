@@ -6,6 +6,7 @@ units = executable(
     'relational_test.cpp',
     'stream_test.cpp',
     'text_test.cpp',
+    'wire_test.cpp',
   ),
   dependencies: [engine, dependency('catch2-with-main')],
   override_options: ['optimization=0'],

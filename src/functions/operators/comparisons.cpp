@@ -148,9 +148,22 @@ Expression in(Call& call) {
 Expression connective(Call& call) {
   const bool is_and = call.name() == "and";
   const std::string_view word = is_and ? " AND " : " OR ";
+  const Expressions& operands = call.arguments();
+  // A volatile term cannot be repeated as a guard, so the terms up to it are worked out first.
+  if (const auto count = std::ranges::count_if(operands, &Expression::is_volatile); count > 1) {
+    auto middle = operands.begin();
+    for (auto left = count / 2; left > 0; ++middle) left -= middle->is_volatile ? 1 : 0;
+    const auto part = [&](Expressions some) {
+      return some.size() == 1 ? call.cast(some[0], Kind::boolean) : call.call(call.name(), std::move(some));
+    };
+    return evaluate_once(part({operands.begin(), middle}), [&](Expression first) {
+      first.is_volatile = false;
+      return part({first, part({middle, operands.end()})});
+    });
+  }
   Expressions terms;
   Expressions guards;
-  for (const Expression& operand : call.arguments()) {
+  for (const Expression& operand : operands) {
     Expression& term = terms.emplace_back(call.cast(operand, Kind::boolean));
     if (!term.is_volatile) {
       guards.push_back(term);

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "hiveql/binder/condition.hpp"
 #include "hiveql/binder/query.hpp"
 
 namespace rowpipe::binder {
@@ -135,7 +136,28 @@ Role ExpressionBinder::role_of(const ast::Expression& expression) const {
   return function != nullptr ? function->role : Role::scalar;
 }
 
-void ExpressionBinder::filter(const ast::Expression& condition) { apply(step::Filter{bind_condition(condition)}); }
+void ExpressionBinder::filter(const ast::Expression& condition) {
+  const Position& position = condition.position;
+  Term whole = bind_condition(condition);
+  if (!whole.value.is_volatile) {
+    apply(step::Filter{std::move(whole)});
+    return;
+  }
+  // DuckDB moves and reorders filters, and would so show a volatile test rows that others keep from it. It moves none
+  // past a volatile column. An equality may be the key of a join or a subquery, though, and stays a filter.
+  Terms free;
+  Terms pinned;
+  for (const Term& conjunct : conjuncts_of(whole)) {
+    const bool joins =
+        relation()->as<step::Join>() != nullptr || !std::ranges::includes(relation()->columns, conjunct.uses);
+    const bool may_be_key =
+        joins && conjunct.predicate && conjunct.predicate->name == "=" &&
+        std::ranges::none_of(conjunct.predicate->operands, [](const Term& side) { return side.uses.empty(); });
+    (conjunct.value.is_volatile && !may_be_key ? pinned : free).push_back(statement().condition(position, conjunct));
+  }
+  if (!free.empty()) apply(step::Filter{free.size() == 1 ? free[0] : statement().call(position, "and", free)});
+  for (Term& test : pinned) apply(step::Filter{statement().graph.term(compute({std::move(test)})[0])});
+}
 
 Relation& ExpressionBinder::apply(Step step) {
   Relation* added = statement().graph.add(std::move(step), {relation()});
