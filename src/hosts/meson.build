@@ -7,6 +7,7 @@ sources += files(
   'pool.cpp',
   'wire.cpp',
   'java_command.cpp',
+  'java_settings.cpp',
   'native_command.cpp',
   'python_command.cpp',
   'remote.cpp',

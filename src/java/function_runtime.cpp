@@ -136,7 +136,8 @@ HiveVersion preferred(HiveVersions versions) {
       at_hand |= set_of({version});
   }
   narrow(versions, at_hand);
-  return newest(versions);
+  for (const HiveVersion version : {HiveVersion::v2_3, HiveVersion::v4}) narrow(versions, set_of({version}));
+  return *std::ranges::find(all_hive_versions, versions, [](HiveVersion version) { return set_of({version}); });
 }
 
 Paths hive_jars(HiveVersion version) {

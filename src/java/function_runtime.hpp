@@ -15,7 +15,8 @@ namespace rowpipe::java {
 /// compiled, and a JRE is enough.
 inline constexpr const char* shipped_files_variable = "ROWPIPE_JAVA_FILES";
 
-/// The newest of these, with a preference for what HIVE_HOME or the shipped files have.
+/// Of these, what HIVE_HOME or the shipped files have. After that comes 2.3, which Spark runs functions on too and
+/// which most jars were built for, and then 4.
 HiveVersion preferred(HiveVersions versions);
 
 /// What functions are compiled against. They are HIVE_HOME's if that has this version, and are otherwise fetched.

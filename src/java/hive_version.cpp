@@ -1,6 +1,5 @@
 #include "java/hive_version.hpp"
 
-#include <bit>
 #include <utility>
 
 #include "base/error.hpp"
@@ -16,8 +15,6 @@ HiveVersions set_of(std::initializer_list<HiveVersion> versions) {
 void narrow(HiveVersions& versions, HiveVersions wanted) {
   if ((versions & wanted).any()) versions &= wanted;
 }
-
-HiveVersion newest(HiveVersions versions) { return static_cast<HiveVersion>(std::bit_width(versions.to_ulong()) - 1); }
 
 std::string_view name_of(HiveVersion version) {
   constexpr std::array names{"2.3", "3.1", "4"};

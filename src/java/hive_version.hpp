@@ -19,9 +19,6 @@ HiveVersions set_of(std::initializer_list<HiveVersion> versions);
 /// Keeps only those that are `wanted`, unless that would leave none.
 void narrow(HiveVersions& versions, HiveVersions wanted);
 
-/// The set must not be empty.
-HiveVersion newest(HiveVersions versions);
-
 /// "2.3", "3.1" or "4".
 std::string_view name_of(HiveVersion version);
 

@@ -75,6 +75,11 @@ std::vector<Sign> all_signs() {
        set_of({v2_3})},
       {{"VectorExpression.<init>(I)V"}, {}, set_of({v3_1})},
       {{"VectorExpression.<init>(II", "VectorExpression.<init>([II)V"}, {}, set_of({v4})},
+      {{"TimestampLocalTZ", "TIMESTAMPLOCALTZ", "DataTypePhysicalVariation", "InputTypeInfos", "OutputTypeInfo",
+        "runtimeConstant"},
+       {"org/apache/hadoop/hive/"},
+       set_of({v3_1, v4})},
+      {{"hive/ql/stats/estimator/", "hive/ql/exec/MethodUtils"}, {}, set_of({v4})},
       {{"org/codehaus/jackson/"}, {}, set_of({v2_3, v3_1}), "org/codehaus/jackson/JsonFactory"},
   };
 }

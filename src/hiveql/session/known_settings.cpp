@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "codec/utf8.hpp"
+#include "hosts/java_settings.hpp"
 #include "plan/own_settings.hpp"
 
 namespace rowpipe {
@@ -26,6 +27,7 @@ constexpr auto flags = std::to_array<std::string_view>({
     "hive.script.operator.truncate.env",
     "hive.transform.escape.input",
     "hive.variable.substitute",
+    "rowpipe.java.share.classes",
     "rowpipe.raw.delimiters",
     "rowpipe.script.shell",
     "rowpipe.strict",
@@ -69,6 +71,8 @@ void check_setting(const std::string& name, const std::string& value) {
     trial.flag(name, false);
   } else if (std::ranges::contains(integers, name)) {
     trial.integer(name, 0);
+  } else if (std::ranges::contains(hosts::JavaSettings::names, name)) {
+    const hosts::JavaSettings checked({{name, value}});
   } else if (name == "textinputformat.record.delimiter" && value != "\n" && value != "\\n") {
     throw Error("{} is not supported: a row is a line", name);
   } else if (name == "hive.exec.default.partition.name" && value != default_partition) {
@@ -79,6 +83,7 @@ void check_setting(const std::string& name, const std::string& value) {
     for (const std::string_view flag : flags) {
       if (flag.starts_with("rowpipe.")) own.emplace_back(flag);
     }
+    own.insert(own.end(), hosts::JavaSettings::names.begin(), hosts::JavaSettings::names.end());
     throw Error("unknown setting {}\n  hint: rowpipe's own are {}", name, join(own, ", "));
   }
 }

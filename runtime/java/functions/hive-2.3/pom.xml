@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Hive 2.3, for functions that take or give java.sql.Timestamp. -->
+<!-- Hive 2.3, for every function that needs nothing later. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>rowpipe</groupId>

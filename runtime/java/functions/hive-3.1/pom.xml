@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Hive 3.1, for functions that need what Hive 4 removed. -->
+<!-- Hive 3.1, for functions that need both what it added and what Hive 4 removed. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>rowpipe</groupId>

@@ -1,5 +1,7 @@
 package rowpipe.functions;
 
+import static java.util.Locale.ROOT;
+
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -49,19 +51,6 @@ final class Doris {
         + (result == null ? "" : " and returns " + result) + String.join("", others));
   }
 
-  private static Writer writer(Definition definition, ColumnBuilder to) {
-    Writer writer = DorisValues.writer(to);
-    if (!definition.get("property.always_nullable").equalsIgnoreCase("false")) {
-      return writer;
-    }
-    return value -> {
-      if (value == null) {
-        throw new Refusal("it returned null, and always_nullable is false");
-      }
-      writer.write(value);
-    };
-  }
-
   /** A method that takes a row's arguments, after `skipped` others. */
   private static final class RowMethod {
     final Object[] values;
@@ -93,10 +82,19 @@ final class Doris {
     private final RowMethod evaluate;
     private final Writer writer;
 
-    Scalar(Object function, Definition definition) throws Exception {
+    Scalar(Object function, Definition definition) throws Throwable {
       evaluate = new RowMethod(function, "evaluate", 0, definition.argumentTypes(), definition.result);
       results = new ColumnBuilder(definition.result);
-      writer = writer(definition, results);
+      writer = DorisValues.writer(results);
+      boolean steady = List.of("stable", "immutable").contains(definition.get("property.volatility").toLowerCase(ROOT));
+      if (steady && definition.is("planning") && definition.get("role").equals("scalar")
+          && Arrays.stream(definition.arguments).allMatch(argument -> argument.rows == 1)) {
+        Object constant = evaluate.call(definition.arguments, 0);
+        // The engine sees to always_nullable, as it runs the call.
+        if (constant != null) {
+          writer.write(constant);
+        }
+      }
     }
 
     @Override
@@ -130,7 +128,7 @@ final class Doris {
       getValue = new Invoker(fitting(function, "getValue", 1, new Type[0], definition.result));
       destroy = method("destroy", 1);
       results = new ColumnBuilder(definition.result);
-      writer = writer(definition, results);
+      writer = DorisValues.writer(results);
     }
 
     private Invoker method(String name, int parameters) throws IllegalAccessException {

@@ -3,12 +3,17 @@ package rowpipe.functions;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.DefaultUDFMethodResolver;
 import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ConstantObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** A UDF or a GenericUDF. */
 @SuppressWarnings("deprecation")
@@ -59,13 +64,29 @@ final class HiveScalar extends Instance.Called {
 
   private ObjectInspector bind(UDF function, Definition definition) throws Exception {
     TaskContext.offer(function, definition, true, context -> {});
-    Method evaluate = function.getResolver().getEvalMethod(Arrays.asList(arguments.types));
+    Method evaluate = resolve(function, Arrays.asList(arguments.types));
     arguments.suit(evaluate);
     HiveMethod method = new HiveMethod(evaluate, arguments.inspectors);
     rowForm = values -> method.call(function, values);
     require("required_jar", function.getRequiredJars());
     require("required_file", function.getRequiredFiles());
     return method.result();
+  }
+
+  /**
+   * Hive's resolver takes the first method that has exactly the arguments' types. Finding that here saves it from
+   * setting up all of Hive's built-in functions, which takes longer than starting the JVM.
+   */
+  private static Method resolve(UDF function, List<TypeInfo> types) throws UDFArgumentException {
+    if (function.getResolver().getClass() == DefaultUDFMethodResolver.class) {
+      for (Method method : function.getClass().getMethods()) {
+        if (method.getName().equals("evaluate")
+            && types.equals(TypeInfoUtils.getParameterTypeInfos(method, types.size()))) {
+          return method;
+        }
+      }
+    }
+    return function.getResolver().getEvalMethod(types);
   }
 
   /** Like Hive's planner, this neither configures nor closes a function that is only asked for its type. */
