@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from itertools import compress, repeat
+from operator import sub
 
 from .wire import Column, FailureError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, Iterator
 
 EPOCH_ORDINAL = 719163
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
@@ -25,11 +27,19 @@ def _slices(whole: Any, column: Column) -> list[Any]:
     return [whole[start:end] for start, end in zip(bounds, bounds[1:])]
 
 
+def _bytes(data: bytes, column: Column) -> Iterator[bytes]:
+    bounds = column.bounds()
+    return map(BytesIO(data).read, map(sub, bounds[1:], bounds))
+
+
 def _texts(column: Column) -> list[str]:
-    text = str(column.data, "utf-8", "surrogateescape")
-    if len(text) == len(column.data):  # Then offsets count characters too.
-        return _slices(text, column)
-    return list(map(str, _slices(bytes(column.data), column), repeat("utf-8"), repeat("surrogateescape")))
+    data = bytes(column.data)
+    if data.isascii():
+        return _slices(data.decode(), column)
+    try:
+        return list(map(bytes.decode, _bytes(data, column)))
+    except UnicodeError:  # Naming the handler takes twice the time.
+        return list(map(str, _bytes(data, column), repeat("utf-8"), repeat("surrogateescape")))
 
 
 def _numbers(column: Column) -> list[Any]:
@@ -90,7 +100,7 @@ def values_of(column: Column) -> list[Any]:
     elif type_.parts:
         values = _nested(column)
     else:
-        values = _slices(bytes(column.data), column) if type_.name == "binary" else _texts(column)
+        values = list(_bytes(bytes(column.data), column)) if type_.name == "binary" else _texts(column)
     flags = _flags(column) if column.validity else None
     if convert := _converter(column):
         rest = iter(values)

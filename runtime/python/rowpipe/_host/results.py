@@ -172,12 +172,20 @@ def _offsets(column: Column, values: list[Any]) -> None:
     column.offsets = array("I", bounds).tobytes()
 
 
-def _pack_text(column: Column, values: list[Any]) -> None:
-    text = "".join(values)
-    column.data = text.encode(errors="surrogateescape")
-    if len(column.data) != len(text):
-        values = list(map(str.encode, values, repeat("utf-8"), repeat("surrogateescape")))
+def _pack_bytes(column: Column, values: list[bytes]) -> None:
     _offsets(column, values)
+    column.data = b"".join(values)
+
+
+def _pack_text(column: Column, values: list[str]) -> None:
+    if all(map(str.isascii, values)):
+        _offsets(column, values)
+        column.data = "".join(values).encode()
+        return
+    try:
+        _pack_bytes(column, list(map(str.encode, values)))
+    except UnicodeError:
+        _pack_bytes(column, list(map(str.encode, values, repeat("utf-8"), repeat("surrogateescape"))))
 
 
 def _pack_collection(column: Column, values: list[Any]) -> None:
@@ -208,8 +216,7 @@ def _pack(column: Column, values: list[Any]) -> None:
     elif type_.width == 16:
         column.data = b"".join([value.to_bytes(16, "little", signed=True) for value in values])
     elif name == "binary":
-        _offsets(column, values)
-        column.data = b"".join(values)
+        _pack_bytes(column, values)
     elif type_.kind == "string":
         _pack_text(column, values)
     elif name in ("array", "map"):
