@@ -55,6 +55,7 @@ Instance::Instance(const plan::UserCall& call, const plan::QueryContext& context
   const bool streams = function.role == plan::UserFunction::Role::table;
   connection_ = connect(function, context, streams ? Sharing::never : Sharing::by_thread, stop_);
   number_ = connection_->new_instance();
+  if (function.contract == plan::UserFunction::Contract::python) request_.prefer_terminated_text();
   request_.begin(purpose == Purpose::describing ? MessageKind::describe : MessageKind::open);
   request_.add(definition_of(call, purpose == Purpose::planning));
   request_.add(Pairs(std::from_range, context.settings));

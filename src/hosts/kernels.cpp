@@ -175,7 +175,7 @@ void fold(Groups& groups, Instance& instance, ColumnBuilder& out) {
   const WireColumn& partials = groups.send(instance, MessageKind::fold, binary_type);
   for (std::size_t row = 0; row < partials.rows; ++row) {
     out.text().append(partial_mark);
-    out.text().append({partials.values + partials.offsets[row], partials.values + partials.offsets[row + 1]});
+    out.text().append(partials.bytes(row));
     out.end_text();
   }
 }

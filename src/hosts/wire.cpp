@@ -15,6 +15,8 @@ using functions::storage_of;
 using functions::StringEntry;
 
 constexpr std::size_t max_nesting = 100;
+constexpr std::uint32_t has_nulls = 1;
+constexpr std::uint32_t is_terminated = 2;
 
 struct ColumnHeader {
   std::uint32_t kind;
@@ -22,7 +24,7 @@ struct ColumnHeader {
   std::uint32_t scale;
   std::uint32_t members;
   std::uint32_t rows;
-  std::uint32_t has_nulls;
+  std::uint32_t flags;
   std::uint64_t name_bytes;
 };
 
@@ -45,9 +47,14 @@ public:
     require(header.kind <= std::to_underlying(Kind::union_type) && depth <= max_nesting, "an unknown type");
     WireColumn column{.type = type_of(header), .rows = header.rows};
     name.assign(take<char>(header.name_bytes), header.name_bytes);
-    if (header.has_nulls != 0) column.validity = take<std::uint64_t>(validity_bytes(column.rows));
+    if ((header.flags & has_nulls) != 0) column.validity = take<std::uint64_t>(validity_bytes(column.rows));
     const Storage storage = storage_of(column.type.kind);
     std::size_t inner_rows = column.rows;
+    if ((header.flags & is_terminated) != 0) {
+      require(column.type.is_text() && header.members == 0, "a terminated column that is not text");
+      take_terminated(column);
+      return column;
+    }
     if (storage == Storage::bytes || storage == Storage::list) {
       column.offsets = take<std::uint32_t>(offset_bytes(column.rows));
       require(std::ranges::is_sorted(std::span(column.offsets, column.rows + 1)), "offsets that fall");
@@ -74,6 +81,18 @@ private:
     const char* start = rest_.data();
     rest_.remove_prefix(padded(size));
     return reinterpret_cast<const T*>(start);
+  }
+
+  void take_terminated(WireColumn& column) {
+    const std::uint64_t size = *take<std::uint64_t>(sizeof size);
+    const std::string_view text(take<char>(size), size);
+    auto offsets = std::make_shared<std::vector<std::uint32_t>>(1);
+    offsets->reserve(std::min(column.rows, text.size()) + 1);
+    for (std::size_t end = 0; (end = text.find('\0', end)) != std::string_view::npos;) offsets->push_back(++end);
+    require(offsets->size() == column.rows + 1, "text with the wrong number of terminators");
+    column.values = text.data();
+    column.offsets = offsets->data();
+    column.found_offsets = std::move(offsets);
   }
 
   static Type type_of(const ColumnHeader& header) {
@@ -165,11 +184,16 @@ void MessageWriter::write(const Type& type, std::string_view name, const ColumnV
                             .scale = static_cast<std::uint32_t>(type.scale),
                             .members = static_cast<std::uint32_t>(column.members.size()),
                             .rows = static_cast<std::uint32_t>(rows),
-                            .has_nulls = column.validity != nullptr ? 1U : 0U,
+                            .flags = column.validity != nullptr ? has_nulls : 0,
                             .name_bytes = name.size()};
+  const std::size_t flags_place = bytes_.size() + offsetof(ColumnHeader, flags);
   append(&header, sizeof header);
   append(name.data(), name.size());
   if (column.validity != nullptr) append(column.validity, validity_bytes(rows));
+  if (terminates_ && type.is_text() && write_terminated(column, rows)) {
+    bytes_.data()[flags_place] |= is_terminated;
+    return;
+  }
   const Storage storage = storage_of(type.kind);
   if (storage < Storage::bytes) append(column.data, rows * functions::width_of(storage));
   if (storage == Storage::bytes) write_strings(column, rows);
@@ -210,6 +234,25 @@ void MessageWriter::write_strings(const ColumnView& column, std::size_t rows) {
   std::memset(place, 0, sizeof(std::uint64_t));
 }
 
+bool MessageWriter::write_terminated(const ColumnView& column, std::size_t rows) {
+  const auto text = [&](std::size_t row) { return column.is_null(row) ? "" : column.get<std::string_view>(row); };
+  std::uint64_t total = rows;
+  for (std::size_t row = 0; row < rows; ++row) total += text(row).size();
+  char* const start = extend(sizeof total + total);
+  std::memcpy(start, &total, sizeof total);
+  char* place = start + sizeof total;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::string_view value = text(row);
+    if (value.contains('\0')) {
+      bytes_.advance_to(start);
+      return false;
+    }
+    place = std::ranges::copy(value, place).out;
+    *place++ = '\0';
+  }
+  return true;
+}
+
 void WireColumn::append_to(ColumnBuilder& out, std::size_t first, std::size_t end) const {
   const ColumnView view{.data = values, .validity = validity};
   const auto each = [&](auto add_row) {
@@ -227,8 +270,7 @@ void WireColumn::append_to(ColumnBuilder& out, std::size_t first, std::size_t en
     case Storage::int128:
       return each([&](std::size_t row) { out.add(view.get<Int128>(row)); });
     case Storage::bytes:
-      return each(
-          [&](std::size_t row) { out.add(std::string_view(values + offsets[row], values + offsets[row + 1])); });
+      return each([&](std::size_t row) { out.add(bytes(row)); });
     case Storage::list:
       return each([&](std::size_t row) {
         add_members(offsets[row], offsets[row + 1]);
@@ -252,9 +294,8 @@ Value WireColumn::value(std::size_t row) const {
 
 Pairs WireColumn::pairs() const {
   require(storage_of(type.kind) == Storage::bytes && rows % 2 == 0, "something else where pairs belong");
-  const auto text = [&](std::size_t row) { return std::string(values + offsets[row], values + offsets[row + 1]); };
   Pairs result;
-  for (std::size_t row = 0; row < rows; row += 2) result.emplace_back(text(row), text(row + 1));
+  for (std::size_t row = 0; row < rows; row += 2) result.emplace_back(bytes(row), bytes(row + 1));
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ using Pairs = std::vector<std::pair<std::string, std::string>>;
 /// Throws an Error once a message has grown past the limit.
 class MessageWriter {
 public:
+  /// From now on, text that holds no NUL is sent in the terminated form.
+  void prefer_terminated_text() { terminates_ = true; }
   void begin(MessageKind kind, std::size_t rows = 0);
   /// A nested `column` is laid out as a ColumnBuilder's is: its lists follow each other with no gaps.
   void add(const Type& type, const functions::ColumnView& column, std::size_t rows);
@@ -51,10 +54,13 @@ public:
 private:
   void write(const Type& type, std::string_view name, const functions::ColumnView& column, std::size_t rows);
   void write_strings(const functions::ColumnView& column, std::size_t rows);
+  /// Writes nothing, and returns false, if a value holds a NUL.
+  bool write_terminated(const functions::ColumnView& column, std::size_t rows);
   char* extend(std::size_t size);
 
   MessageHeader header_;
   Buffer bytes_;
+  bool terminates_ = false;
 };
 
 /// A column within a received message, whose sizes and offsets have been checked.
@@ -65,7 +71,12 @@ struct WireColumn {
   const std::uint32_t* offsets = nullptr;
   const char* values = nullptr;
   std::vector<WireColumn> members;
+  /// For terminated text, what `offsets` points to. Each range then ends with its NUL.
+  std::shared_ptr<const std::vector<std::uint32_t>> found_offsets;
 
+  std::string_view bytes(std::size_t row) const {
+    return {values + offsets[row], values + offsets[row + 1] - (found_offsets ? 1 : 0)};
+  }
   /// Adds rows to a builder of the same type.
   void append_to(functions::ColumnBuilder& out, std::size_t first, std::size_t end) const;
   Value value(std::size_t row) const;

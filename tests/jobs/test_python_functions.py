@@ -53,7 +53,12 @@ def test_arguments_are_pythons_own_values(rowpipe):
 
 def test_random_text_keeps_its_bytes_and_its_rows(rowpipe):
     chance = random.Random(7)
-    pieces = [[b"a", b"bc"], [b"a", "é".encode(), "深".encode(), "🙂".encode()], [b"a", b"\xff", b"\xc3", b"\xa9"]]
+    pieces = [
+        [b"a", b"bc"],
+        [b"a", "é".encode(), "深".encode(), "🙂".encode()],
+        [b"a", b"\xff", b"\xc3", b"\xa9"],
+        [b"\0", "é".encode()],
+    ]
     texts = [
         b"\\N" if chance.random() < 0.1 else b"".join(chance.choices(kinds, k=chance.randrange(4)))
         for kinds in pieces

@@ -7,6 +7,7 @@ ROWPIPE_EXPORT int backwards(rowpipe_call* call) {
     const char* from = rowpipe_bytes(text, row);
     uint32_t end = rowpipe_length(text, row);
     char* to = rowpipe_append_bytes(call->result, row, end);
+    while (end > 0 && (from[end - 1] & 0x80) == 0) *to++ = from[--end];
     while (end > 0) {
       uint32_t start = end - 1;
       while (start > 0 && (from[start] & 0xc0) == 0x80) --start;

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from io import BytesIO
 from itertools import compress, repeat
-from operator import sub
 
 from .wire import Column, FailureError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator
+    from typing import Any, Callable
 
 EPOCH_ORDINAL = 719163
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
@@ -27,19 +25,12 @@ def _slices(whole: Any, column: Column) -> list[Any]:
     return [whole[start:end] for start, end in zip(bounds, bounds[1:])]
 
 
-def _bytes(data: bytes, column: Column) -> Iterator[bytes]:
-    bounds = column.bounds()
-    return map(BytesIO(data).read, map(sub, bounds[1:], bounds))
-
-
 def _texts(column: Column) -> list[str]:
-    data = bytes(column.data)
-    if data.isascii():
-        return _slices(data.decode(), column)
-    try:
-        return list(map(bytes.decode, _bytes(data, column)))
-    except UnicodeError:  # Naming the handler takes twice the time.
-        return list(map(str, _bytes(data, column), repeat("utf-8"), repeat("surrogateescape")))
+    if not column.terminated:
+        return [str(value, "utf-8", "surrogateescape") for value in _slices(column.data, column)]
+    texts = str(column.data, "utf-8", "surrogateescape").split("\0")
+    texts.pop()
+    return texts
 
 
 def _numbers(column: Column) -> list[Any]:
@@ -100,7 +91,7 @@ def values_of(column: Column) -> list[Any]:
     elif type_.parts:
         values = _nested(column)
     else:
-        values = list(_bytes(bytes(column.data), column)) if type_.name == "binary" else _texts(column)
+        values = _slices(bytes(column.data), column) if type_.name == "binary" else _texts(column)
     flags = _flags(column) if column.validity else None
     if convert := _converter(column):
         rest = iter(values)

@@ -178,14 +178,11 @@ def _pack_bytes(column: Column, values: list[bytes]) -> None:
 
 
 def _pack_text(column: Column, values: list[str]) -> None:
-    if all(map(str.isascii, values)):
-        _offsets(column, values)
-        column.data = "".join(values).encode()
-        return
-    try:
-        _pack_bytes(column, list(map(str.encode, values)))
-    except UnicodeError:
-        _pack_bytes(column, list(map(str.encode, values, repeat("utf-8"), repeat("surrogateescape"))))
+    data = "\0".join(values).encode(errors="surrogateescape") + b"\0"
+    if data.count(0) == len(values):
+        column.data, column.terminated = data, True
+    else:
+        _pack_bytes(column, [value.encode(errors="surrogateescape") for value in values])
 
 
 def _pack_collection(column: Column, values: list[Any]) -> None:

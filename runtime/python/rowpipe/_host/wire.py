@@ -30,6 +30,7 @@ _TYPES = (
 )
 _MESSAGE = Struct("<4IQ")
 _COLUMN = Struct("<6IQ")
+_HAS_NULLS, _TERMINATED = 1, 2
 
 
 class FailureError(Exception):
@@ -70,6 +71,7 @@ class Column:
         self.validity: Any = b""
         self.offsets: Any = b""
         self.data: Any = b""
+        self.terminated = False  # Each text in `data` ends with a NUL, and there are no offsets.
         self.members: list[Column] = []
 
     def bounds(self) -> list[int]:
@@ -77,11 +79,12 @@ class Column:
 
     def pieces(self) -> list[Any]:
         type_, name = self.type, self.type.field.encode(errors="surrogateescape")
-        header = _COLUMN.pack(
-            type_.code, type_.precision, type_.scale, len(self.members), self.rows, bool(self.validity), len(name)
-        )
-        pieces = [header]
-        for piece in (name, self.validity, self.offsets, self.data):
+        flags = _HAS_NULLS * bool(self.validity) | _TERMINATED * self.terminated
+        pieces = [
+            _COLUMN.pack(type_.code, type_.precision, type_.scale, len(self.members), self.rows, flags, len(name))
+        ]
+        sizes = len(self.data).to_bytes(8, "little") if self.terminated else self.offsets
+        for piece in (name, self.validity, sizes, self.data):
             pieces += piece, bytes(-len(piece) % 8)
         for member in self.members:
             pieces += member.pieces()
@@ -101,12 +104,15 @@ class Request:
         return self._body[start : start + size]
 
     def _column(self) -> Column:
-        code, precision, scale, members, rows, has_nulls, name_size = _COLUMN.unpack(self._take(_COLUMN.size))
+        code, precision, scale, members, rows, flags, name_size = _COLUMN.unpack(self._take(_COLUMN.size))
         type_ = WireType(code, precision, scale, str(self._take(name_size), "utf-8", "surrogateescape"))
         column = Column(type_, rows)
-        if has_nulls:
+        if flags & _HAS_NULLS:
             column.validity = self._take((rows + 7) // 8)
-        if type_.width:
+        if flags & _TERMINATED:
+            column.terminated = True
+            column.data = self._take(int.from_bytes(self._take(8), "little"))
+        elif type_.width:
             column.data = self._take(rows * type_.width)
         elif type_.name not in ("struct", "uniontype"):
             column.offsets = self._take(4 * (rows + 1))
