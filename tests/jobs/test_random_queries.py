@@ -80,11 +80,16 @@ class Generator:
         return f"WITH {', '.join(named)} SELECT {label}, {wanted} FROM ({self.query(2)}) r"
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_rows_match_sqlite(rowpipe, seed):
+SPREAD = "SET rowpipe.internal.spread.parts=3; SET rowpipe.jobs=2;"
+
+
+@pytest.mark.parametrize(
+    ("seed", "settings"), [(0, ""), (1, ""), (2, ""), (3, SPREAD), (4, SPREAD + "SET hive.auto.convert.join=false;")]
+)
+def test_rows_match_sqlite(rowpipe, seed, settings):
     generator = Generator(seed)
     model = sqlite3.connect(":memory:")
-    script = ""
+    script = settings
     for table in ("t", "u"):
         rows = [[generator.random.choice([None, 0, 1, 1, 2, 3, 4]) for _ in COLUMNS] for _ in range(9)]
         model.execute(f"CREATE TABLE {table} (a INT, b INT, c INT)")

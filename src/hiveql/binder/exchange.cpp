@@ -76,8 +76,8 @@ bool Exchanges::is_small(const Relation& rows) {
     if (rows.as<step::Subquery>() != nullptr || (join != nullptr && join->only_tests())) {
       return is_small(*rows.inputs[0]);
     }
-    const bool multiplies =
-        join != nullptr || rows.as<step::Script>() != nullptr || rows.as<step::Explode>() != nullptr;
+    const bool multiplies = join != nullptr || rows.as<step::Script>() != nullptr ||
+                            rows.as<step::Explode>() != nullptr || rows.as<step::Generate>() != nullptr;
     return !multiplies && std::ranges::all_of(rows.inputs, [&](const Relation* input) { return is_small(*input); });
   };
   if (!small_.contains(&rows)) small_.emplace(&rows, judge());

@@ -320,6 +320,13 @@ Term ExpressionBinder::bind_subquery(const ast::Expression& expression) {
   }
   if (!expression.operands.empty()) {
     at(position, [&] { statement().lowering.make_comparable(subquery.test.value, subquery.result.value); });
+    // DuckDB's answer would depend on which rows share a batch.
+    const bool is_in =
+        expression.kind == in_subquery || expression.name == (expression.kind == any_subquery ? "=" : "<>");
+    if (!is_in && subquery.test.value.type.is_nested()) {
+      throw ErrorAt(position, "ANY and ALL cannot compare values of type {}\n  hint: use EXISTS",
+                    to_string(subquery.test.value.type));
+    }
     subquery.test.value.sql +=
         expression.kind == in_subquery
             ? " IN"

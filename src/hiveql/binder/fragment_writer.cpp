@@ -49,14 +49,16 @@ public:
   /// Where a relation stands within the fragment.
   struct Place {
     std::size_t nesting = 0;
-    bool blocked = false;    ///< It is beneath a step that sees all rows at once.
+    bool blocked = false;    ///< It is beneath a step that is not row-wise.
+    bool by_part = false;    ///< The nearest such step runs in each part, where the parts of a union must stay apart.
     bool unordered = false;  ///< It is beneath an aggregate, which sees its order only through an ordinal.
   };
 
   std::string write(const Relation& relation, Place place) {
     if (demand_.is_idle(relation)) return from(*relation.inputs[0], place);
     if (!relation.is_row_wise()) {
-      place.blocked = !relation.by_part;
+      place.blocked = true;
+      place.by_part = relation.by_part;
       row_wise_ = false;
       if (!relation.by_part && relation.outer_columns.empty()) by_part_ = false;
     }
@@ -104,7 +106,8 @@ private:
     }
     if (place.blocked && follows_sort(relation)) return read_node(relation);
     if (relation.as<step::Sort>() != nullptr && place.unordered) return from(*relation.inputs[0], place);
-    const bool fuses = !relation.is_engine_step() || (relation.as<step::Combine>() != nullptr && place.blocked);
+    const bool fuses =
+        !relation.is_engine_step() || (relation.as<step::Combine>() != nullptr && place.blocked && !place.by_part);
     return fuses ? write(relation, place) : read_node(relation);
   }
 

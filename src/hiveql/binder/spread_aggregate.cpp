@@ -12,13 +12,9 @@ namespace {
 bool counts_distinct(const Computed& measure) { return measure.term.measure->distinct; }
 
 /// Whether the measure follows from what each part makes of its own rows.
-bool can_split(const Statement& statement, const Term& term) {
-  if (!term.measure) return false;
+bool is_additive(const Term& term) {
+  if (!term.measure) return false;  // A user's aggregate.
   const auto& [name, arguments, distinct, partition] = *term.measure;
-  const Environment& environment = statement.environment;
-  if (environment.user_functions && !environment.user_functions(name, environment.context.database).empty()) {
-    return false;
-  }
   if (distinct) return name == "count";
   if (name != "sum" && name != "avg") return name == "count" || name == "min" || name == "max" || name == "grouping";
   // A sum has ten more digits than its terms. Without room for those, a part's may overflow where the whole does not.
@@ -27,9 +23,8 @@ bool can_split(const Statement& statement, const Term& term) {
   return name == "sum" || !value.is_volatile;
 }
 
-bool can_split(const Statement& statement, const step::Aggregate& aggregate) {
-  const auto splits = [&](const Computed& measure) { return can_split(statement, measure.term); };
-  if (!std::ranges::all_of(aggregate.measures, splits)) return false;
+bool can_split(const step::Aggregate& aggregate) {
+  if (!std::ranges::all_of(aggregate.measures, is_additive, &Computed::term)) return false;
   std::set<ColumnSet> sets;
   for (const Columns& set : aggregate.sets) sets.emplace(set);
   return sets.empty() ||
@@ -70,7 +65,7 @@ public:
   const Relation* build() {
     if (!counted_.columns.empty()) rows_ = graph_.add(std::move(counted_), {rows_});
     const Relation* rows = exchanges_.in_parts(std::move(partial_), {rows_});
-    if (merged_.keys.empty() && distinct_lists_.size() == 1 && can_split(statement_, merged_)) {
+    if (merged_.keys.empty() && distinct_lists_.size() == 1 && can_split(merged_)) {
       rows = Split(exchanges_, merged_, exchanges_.by_keys(rows, *distinct_lists_.begin()), true).build();
     } else {
       rows = over_groups(exchanges_, std::move(merged_), rows);
@@ -150,7 +145,7 @@ private:
 }  // namespace
 
 const Relation* spread_aggregate(Exchanges& exchanges, step::Aggregate aggregate, const Relation* rows) {
-  if (is_in_one_task(*rows) || !can_split(exchanges.statement, aggregate)) {
+  if (is_in_one_task(*rows) || !can_split(aggregate)) {
     return over_groups(exchanges, std::move(aggregate), rows);
   }
   return Split(exchanges, aggregate, rows, false).build();

@@ -16,10 +16,11 @@ struct Keys {
   Terms right;
 };
 
+bool is_of(const Term& term, const Relation& side) {
+  return !term.uses.empty() && std::ranges::includes(side.columns, term.uses);
+}
+
 Keys find_keys(Statement& statement, const Terms& tests, const Relation& left, const Relation& right) {
-  const auto is_of = [](const Term& term, const Relation& side) {
-    return !term.uses.empty() && std::ranges::includes(side.columns, term.uses);
-  };
   Keys keys;
   for (const Term& test : tests) {
     if (!test.predicate || (test.predicate->name != "=" && test.predicate->name != "<=>")) continue;
@@ -32,6 +33,19 @@ Keys find_keys(Statement& statement, const Terms& tests, const Relation& left, c
     keys.right.push_back(std::move(other));
   }
   return keys;
+}
+
+/// A volatile key, such as a user's function, may be computed only once, so it becomes a column of its side. That is
+/// done just for the first test, which no other guards.
+void settle_volatile_key(Statement& statement, Term& condition, const Relation*& left, const Relation*& right) {
+  Terms tests = conjuncts_of(condition);
+  if (!tests[0].value.is_volatile) return;
+  const Keys keys = find_keys(statement, {tests[0]}, *left, *right);
+  if (keys.left.empty()) return;
+  Graph& graph = statement.graph;
+  const Terms sides{graph.term(graph.compute(left, keys.left)[0]), graph.term(graph.compute(right, keys.right)[0])};
+  tests[0] = statement.call({}, tests[0].predicate->name, sides);
+  condition = *conjunction(statement, std::move(tests));
 }
 
 /// `x IN (rows)` is NULL, not false, if x is NULL and there are any rows, or if one of them is NULL. So each part gets
@@ -161,6 +175,7 @@ const Relation* spread_join(Exchanges& exchanges, step::Join join, const Relatio
   if (!keeps_left && !is_in_one_task(*right) && exchanges.is_small(*left)) {
     return exchanges.in_parts(std::move(join), {exchanges.to_each(left), right});
   }
+  if (join.condition) settle_volatile_key(exchanges.statement, *join.condition, left, right);
   const Terms tests = join.condition ? movable_tests(exchanges.statement, *join.condition) : Terms{};
   const Keys keys = find_keys(exchanges.statement, tests, *left, *right);
   if (keys.left.empty()) return exchanges.in_one(std::move(join), {left, right});
