@@ -19,7 +19,7 @@ struct WindowGroup {
 };
 
 Terms partition_keys(const Computed& window) {
-  Terms keys = window.term.measure->partition;
+  Terms keys = window.term.measure ? window.term.measure->partition : Terms{};
   std::erase_if(keys, [](const Term& key) { return key.value.constant || key.value.is_volatile; });
   return keys;
 }
@@ -111,16 +111,11 @@ private:
   const Relation* build(const step::Compute& compute, const Relation& relation, Terms& tests) {
     const Relation* rows = tested_input(relation, tests);
     if (!compute.windows || is_in_one_task(*rows)) return graph_.copy(relation, {rows});
-    step::Compute plain;
-    std::vector<Computed> windows;
-    for (Computed& computed : wanted(relation, compute.columns)) {
-      (computed.term.measure ? windows : plain.columns).push_back(std::move(computed));
-    }
-    for (auto& [keys, functions] : group_windows(std::move(windows))) {
+    for (auto& [keys, functions] : group_windows(wanted(relation, compute.columns))) {
       rows = keys.empty() ? exchanges_.in_one(std::move(functions), {rows})
                           : exchanges_.in_parts(std::move(functions), {exchanges_.by_terms(rows, std::move(keys))});
     }
-    return graph_.add(std::move(plain), {rows});
+    return rows;
   }
 
   const Relation* build(const step::Aggregate& aggregate, const Relation& relation, Terms& /*tests*/) {

@@ -110,6 +110,13 @@ public:
     return with_uses(statement_.call(call_.position, name_, arguments_, usage));
   }
 
+  /// Notes that the term needs no rows but those of its own partition.
+  Term in_partition(Term term) const {
+    term.measure = std::make_shared<Measure>(Measure{.partition = partition_});
+    term.uses.insert_range(uses_of(partition_));
+    return term;
+  }
+
   /// The row's place in its partition.
   Term row_number() const {
     return with_uses(statement_.call(call_.position, "row_number", {}, {.window = over(true)}));
@@ -130,8 +137,7 @@ private:
     window += formatted(" ORDER BY {} ROWS BETWEEN ", sql_name(place));
     const auto with_place = [&](Term term) {
       term.uses.insert(place);
-      term.uses.insert_range(uses_of(partition_));
-      return term;
+      return in_partition(std::move(term));
     };
     Term result = own.as_aggregate(
         own.packed(),
@@ -159,8 +165,7 @@ private:
   }
 
   Term with_uses(Term term) const {
-    term.measure = std::make_shared<Measure>(Measure{.partition = partition_});
-    term.uses.insert_range(uses_of(partition_));
+    term = in_partition(std::move(term));
     term.uses.insert_range(uses_of(keys_));
     if (tie_breaker_ && term.value.sql.contains(sql_name(*tie_breaker_))) term.uses.insert(*tie_breaker_);
     return term;
@@ -236,7 +241,7 @@ private:
     for (const Term& key : window.partition()) {
       if (key.value.constant) continue;
       const std::optional<ColumnId> bare = key.bare_column();
-      sort.distribute.push_back(bare ? *bare : add_column(key));
+      sort.distribute.push_back(bare ? *bare : add_column(window.in_partition(key)));
       sort.keys.push_back({.column = sort.distribute.back()});
     }
     if (sort.distribute.empty() && specification.order_by.empty()) {
