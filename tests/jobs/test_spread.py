@@ -144,6 +144,13 @@ def test_explain_shows_what_is_spread(rowpipe, query, expected):
     assert stages(rowpipe, query) == expected.split()
 
 
+def test_a_join_reads_its_shuffles_directly(rowpipe):
+    """A cluster gives only such shuffles the same number of parts."""
+    query = "EXPLAIN SELECT t.id FROM t JOIN u ON t.s = u.d"
+    plan = rowpipe.sql(make_tables(rowpipe, random.Random(0)) + SPREAD + NO_SMALL_FILES + query).out
+    assert f"from: {', '.join(re.findall(r'(#\d+) shuffle by hash', plan))}\n" in plan
+
+
 def test_a_small_table_goes_to_each_part(rowpipe):
     query = "SELECT t.id FROM t LEFT JOIN u ON t.i = u.i"
     assert stages(rowpipe, query, SPREAD) == ["parts"]

@@ -19,6 +19,8 @@ Demand::Demand(const Graph& graph, std::span<const Root> roots)
       if (!relation.is_engine_step()) wanted.insert_range(combine->columns);
       if (wanted.size() == (wants_ordinal(relation) ? 1 : 0)) wanted.insert(combine->columns.front());
     }
+    // A fragment knows its aligned shuffles only if it reads them as they are, with no column dropped in between.
+    if (const auto* exchange = relation.as<step::Exchange>()) wanted.insert_range(exchange->keys);
     const ColumnSet read = relation.reads(wanted);
     for (const Relation* input : relation.inputs | std::views::take(is_idle(relation) ? 1 : relation.inputs.size())) {
       columns_[input->number].insert_range(input->columns |

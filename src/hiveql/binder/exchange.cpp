@@ -28,6 +28,11 @@ const Relation* Exchanges::by_keys(const Relation* rows, Columns keys) {
 }
 
 const Relation* Exchanges::by_terms(const Relation* rows, Terms keys) {
+  for (Term& key : keys) {
+    // Integers of all widths hash alike, so one that is only widened need not be sent twice.
+    const std::optional<ColumnId> bare = key.bare_column();
+    if (bare && key.value.type.is_integral() && graph.column(*bare).type.is_integral()) key = graph.term(*bare);
+  }
   Columns columns = graph.compute(rows, std::move(keys));
   for (const ColumnId column : columns) graph.suggest_name(column, "key");
   return by_keys(rows, std::move(columns));
