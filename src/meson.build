@@ -21,6 +21,7 @@ foreach folder : [
   'hosts',
   'relational',
   'exec',
+  'cluster',
   'catalog',
   'hiveql',
   'cli',

@@ -4,6 +4,7 @@
 #include "cli/job_flags.hpp"
 #include "cli/report.hpp"
 #include "cli/run_plan.hpp"
+#include "cluster/cluster.hpp"
 #include "exec/executor.hpp"
 
 namespace rowpipe {
@@ -92,7 +93,7 @@ Subcommand run_command() {
         return [arguments] {
           return with_report_file(arguments->options.report, [&] {
             Cancellation cancellation;
-            run_job(plan_run(*arguments), cancellation);
+            run_job(plan_run(*arguments), cluster::engine_for, cancellation);
             return 0;
           });
         };

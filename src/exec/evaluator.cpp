@@ -11,10 +11,8 @@
 #include "hosts/table_function.hpp"
 #include "pairs/aggregate.hpp"
 #include "pairs/respell.hpp"
-#include "shuffle/shuffle.hpp"
 #include "stream/dealer.hpp"
 #include "stream/limit.hpp"
-#include "stream/line_check.hpp"
 #include "stream/recoder.hpp"
 #include "stream/spool.hpp"
 
@@ -24,13 +22,6 @@ namespace {
 /// A LIMIT of up to this many rows tries one part after another, as the first will most likely do.
 constexpr std::uint64_t few_rows = 65'536;
 constexpr std::size_t many_tasks = 1024;
-
-/// Whether reading the node costs less than keeping its rows would.
-bool only_scans(const plan::Node& node) {
-  return std::holds_alternative<plan::Scan>(node.step) ||
-         ((std::holds_alternative<plan::Pick>(node.step) || std::holds_alternative<plan::CheckLines>(node.step)) &&
-          only_scans(*node.inputs[0]));
-}
 
 std::vector<std::size_t> picked(const std::vector<std::size_t>& from, std::vector<std::size_t> positions) {
   for (std::size_t& position : positions) position = from[position];
@@ -65,8 +56,32 @@ InputTraits input_traits(const plan::Node& script, const Stream& input) {
 
 }  // namespace
 
-Evaluator::Evaluator(const plan::Job& job, const Snapshot& inputs, JobContext& context, Monitor& monitor)
-    : inputs_(inputs), context_(context), monitor_(monitor) {
+bool only_scans(const plan::Node& node) {
+  return std::holds_alternative<plan::Scan>(node.step) ||
+         ((std::holds_alternative<plan::Pick>(node.step) || std::holds_alternative<plan::CheckLines>(node.step)) &&
+          only_scans(*node.inputs[0]));
+}
+
+ShuffleDemand::ShuffleDemand(plan::Shuffle shuffle, std::vector<std::size_t> wanted)
+    : step(std::move(shuffle)), columns(std::move(wanted)) {
+  for (auto* keys : {&step.distribute, &step.sort}) {
+    for (plan::SortKey& key : *keys) {
+      if (!std::ranges::contains(columns, key.column)) columns.push_back(key.column);
+      key.column = static_cast<std::size_t>(std::ranges::find(columns, key.column) - columns.begin());
+    }
+  }
+}
+
+ShuffleOutput shuffle_output(const Stream& input, const Request& request) {
+  const std::vector<std::size_t> columns = all_columns(request.columns.size());
+  return {.columns = columns,
+          .format = request.format.value_or(carrier_format(picked(input, columns))),
+          .limit = request.limit};
+}
+
+Evaluator::Evaluator(const plan::Job& job, const Snapshot& inputs, JobContext& context, Monitor& monitor,
+                     const Excerpt* excerpt)
+    : inputs_(inputs), context_(context), monitor_(monitor), excerpt_(excerpt) {
   for (const plan::Output& output : job.outputs) ++consumers_[output.node.get()];
   for (const plan::Node* node : plan::nodes_in_order(job)) {
     for (const plan::NodePtr& input : node->inputs) ++consumers_[input.get()];
@@ -78,10 +93,21 @@ Evaluator::Evaluator(const plan::Job& job, const Snapshot& inputs, JobContext& c
     if (std::holds_alternative<plan::Script>(node->step)) {
       if (!scripts_)
         scripts_.emplace(job, context).python_for = std::bind_front(&python::JobPythons::programs_for, &pythons_);
-      stage_of_[node] = &stages_.emplace_back(*node, stages_.size() + 1, *scripts_);
+      if (excerpt != nullptr) {
+        scripts_->replay = excerpt->replay;
+        scripts_->send = excerpt->send_evidence;
+      }
+      const ScriptPlace place = excerpt != nullptr ? excerpt->place(*node) : ScriptPlace{.number = stages_.size() + 1};
+      stage_of_[node] = &stages_.emplace_back(*node, place, *scripts_);
     }
   }
   context.memory.take(relational_bytes_);
+}
+
+Evaluator::~Evaluator() {
+  monitor_.stop_display();
+  const auto cut_short = [](const ScriptStage& stage) { return stage.tally().cut_short.load(); };
+  if (std::ranges::any_of(stages_, cut_short)) kill_descendants();
 }
 
 Stream Evaluator::lines(const plan::Node& node, const TextFormat& format) {
@@ -95,7 +121,7 @@ Stream Evaluator::in_order(Stream stream, const plan::Node& node) {
 Stream Evaluator::whole(const plan::Node& node) { return evaluate(node, {.columns = all_columns(node.schema.size())}); }
 
 Stream Evaluator::evaluate(const plan::Node& node, const Request& request) {
-  if (consumers_[&node] == 1 || only_scans(node)) return compute(node, request);
+  if (consumers_[&node] <= 1 || only_scans(node)) return compute(node, request);
   if (!stored_.contains(&node)) {
     Stream stream = compute(node, {.columns = all_columns(node.schema.size())});
     const TextFormat format = carrier_format(stream);
@@ -105,6 +131,9 @@ Stream Evaluator::evaluate(const plan::Node& node, const Request& request) {
 }
 
 Stream Evaluator::compute(const plan::Node& node, const Request& request) {
+  if (excerpt_ != nullptr) {
+    if (std::optional<Stream> given = excerpt_->given(node, request)) return *std::move(given);
+  }
   return std::visit([&](const auto& step) { return this->compute(node, step, request); }, node.step);
 }
 
@@ -121,7 +150,8 @@ Stream Evaluator::compute(const plan::Node& node, const plan::Pick& pick, const 
 }
 
 Stream Evaluator::compute(const plan::Node& node, const plan::CheckLines& check, const Request& request) {
-  return picked(check_lines(whole(*node.inputs[0]), check), request.columns);
+  const LineVerdict verdict = excerpt_ != nullptr ? excerpt_->verdict(node) : nullptr;
+  return picked(check_lines(whole(*node.inputs[0]), check, verdict), request.columns);
 }
 
 Stream Evaluator::compute(const plan::Node& node, const plan::Script& script, const Request& request) {
@@ -144,22 +174,12 @@ Stream Evaluator::compute(const plan::Node& node, const plan::Script& script, co
 }
 
 Stream Evaluator::compute(const plan::Node& node, const plan::Shuffle& step, const Request& request) {
-  Request below{.columns = request.columns};
-  plan::Shuffle renumbered = step;
-  for (auto* keys : {&renumbered.distribute, &renumbered.sort}) {
-    for (plan::SortKey& key : *keys) {
-      if (!std::ranges::contains(below.columns, key.column)) below.columns.push_back(key.column);
-      key.column = static_cast<std::size_t>(std::ranges::find(below.columns, key.column) - below.columns.begin());
-    }
-  }
+  const ShuffleDemand demand(step, request.columns);
   // Map tasks differ in size, so the next free thread takes each.
   const std::size_t parts = step.pairs ? std::max(context_.jobs, many_tasks) : context_.jobs;
-  const Stream input = concatenate_parts(evaluate(*node.inputs[0], below), parts);
-  const std::vector<std::size_t> columns = all_columns(request.columns.size());
-  const TextFormat format = request.format.value_or(carrier_format(picked(input, columns)));
-  return monitor_.shuffle(input, [&](const Stream& rows) {
-    return shuffle(renumbered, rows, {.columns = columns, .format = format, .limit = request.limit}, context_);
-  });
+  const Stream input = concatenate_parts(evaluate(*node.inputs[0], {.columns = demand.columns}), parts);
+  return monitor_.shuffle(
+      input, [&](const Stream& rows) { return shuffle(demand.step, rows, shuffle_output(input, request), context_); });
 }
 
 Stream Evaluator::compute(const plan::Node& node, const plan::Limit& limit, const Request& request) {

@@ -8,9 +8,8 @@
 
 #include "base/buffer.hpp"
 #include "base/error.hpp"
-#include "base/guardian.hpp"
 #include "base/machine.hpp"
-#include "exec/evaluator.hpp"
+#include "exec/engine.hpp"
 #include "exec/side_files.hpp"
 #include "exec/trial.hpp"
 #include "hosts/pool.hpp"
@@ -24,54 +23,50 @@ constexpr std::size_t held_bytes = std::size_t{8} << 20;
 /// Runs a job's outputs in turn.
 class JobRun {
 public:
-  JobRun(const plan::Job& job, JobContext& context, const Printer& printer, Transaction& transaction)
+  JobRun(const plan::Job& job, EngineMaker make_engine, JobContext& context, const Printer& printer,
+         Transaction& transaction)
       : job_(job),
         context_(context),
         printer_(printer),
         monitor_(job.options),
-        evaluator_(job, transaction.open_inputs(job), context, monitor_) {
+        engine_(make_engine({.job = job,
+                             .inputs = transaction.open_inputs(job),
+                             .context = context,
+                             .monitor = monitor_,
+                             .transaction = transaction})) {
     for (const plan::Output& output : job.outputs) {
       if (!std::holds_alternative<plan::Print>(output.target)) writers_.try_emplace(&output, output, job, transaction);
     }
   }
 
-  ~JobRun() {
-    monitor_.stop_display();
-    const auto cut_short = [](const ScriptStage& stage) { return stage.tally().cut_short.load(); };
-    if (std::ranges::any_of(evaluator_.stages(), cut_short)) kill_descendants();
-  }
-
   void run() {
     for (const plan::Output& output : job_.outputs) {
       if (const auto* print = std::get_if<plan::Print>(&output.target)) {
-        const Stream rows = joined(monitor_.output(evaluator_.lines(*output.node, output.format)), *output.node);
+        const Stream rows = engine_->joined_lines(*output.node, output.format);
         output.storage.kind == plan::Storage::Kind::text ? print_rows(rows, *print) : print_encoded(rows, output);
         continue;
       }
       OutputWriter& writer = writers_.at(&output);
-      if (job_.options.hadoop_job) context_.side_output = writer.staged();
-      Stream stream = monitor_.output(evaluator_.lines(*output.node, writer.lines()));
-      if (writer.joins_parts()) stream = joined(std::move(stream), *output.node);
-      writer.write(stream, context_);
+      if (std::holds_alternative<plan::WriteFile>(output.target)) {
+        writer.write(engine_->joined_lines(*output.node, writer.lines()), context_);
+      } else {
+        engine_->write_folder(output, writer);
+        writer.finish_folder();
+      }
     }
     context_.cancellation.check();
-    if (const ScriptCommons* scripts = evaluator_.scripts(); scripts != nullptr && job_.options.max_bad_rows > 0) {
-      write_rejects(job_.options.rejects, scripts->rejects.rows());
+    if (const RowStore* rejects = engine_->rejects(); rejects != nullptr && job_.options.max_bad_rows > 0) {
+      write_rejects(job_.options.rejects, *rejects);
     }
   }
 
   Counters::Totals conclude(std::string_view error = "") {
-    const Summary summary = monitor_.summary(evaluator_.scripts());
+    const Summary summary = engine_->summary();
     monitor_.conclude(summary, error);
     return summary.counters;
   }
 
 private:
-  /// The stream's parts in order, if they have one.
-  Stream joined(Stream stream, const plan::Node& node) {
-    return stream.interleaved ? stream : evaluator_.in_order(std::move(stream), node);
-  }
-
   /// For a storage that takes its lines in the output's own format.
   void print_encoded(const Stream& stream, const plan::Output& output) {
     const File standard_output = File::duplicate(STDOUT_FILENO, "standard output");
@@ -113,7 +108,7 @@ private:
 
   std::map<const plan::Output*, OutputWriter> writers_;
   Monitor monitor_;
-  Evaluator evaluator_;
+  std::unique_ptr<Engine> engine_;
 };
 
 fs::path choose_temp_dir(const plan::JobOptions& options) {
@@ -127,8 +122,8 @@ fs::path choose_temp_dir(const plan::JobOptions& options) {
 
 }  // namespace
 
-JobCounters run_job(const plan::Job& planned, Cancellation& cancellation, const Printer& printer,
-                    Transaction* transaction, Trial trial) {
+JobCounters run_job(const plan::Job& planned, EngineMaker make_engine, Cancellation& cancellation,
+                    const Printer& printer, Transaction* transaction, Trial trial) {
   check_side_files(planned);
   std::optional<plan::Job> tried;
   if (planned.options.show_input || (planned.options.sample && trial == Trial::print)) tried = trial_job(planned);
@@ -141,7 +136,7 @@ JobCounters run_job(const plan::Job& planned, Cancellation& cancellation, const 
                      .memory = MemoryBudget(options.memory_bytes ? *options.memory_bytes : usable_memory() / 5 * 2)};
   hosts::set_temp_dir(context.temp_dir);
   Transaction own(cancellation.token());
-  JobRun run(job, context, printer, transaction != nullptr ? *transaction : own);
+  JobRun run(job, make_engine, context, printer, transaction != nullptr ? *transaction : own);
   try {
     run.run();
     if (transaction == nullptr) own.commit();

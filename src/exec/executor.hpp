@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,11 @@
 
 namespace rowpipe {
 
+class Engine;
+struct EngineParts;
 class Transaction;
+
+using EngineMaker = std::unique_ptr<Engine> (*)(const EngineParts&);
 
 /// Receives what a plan::Print prints: its header, then blocks of whole lines, in order. Calls never overlap.
 using Printer = std::function<void(std::string_view)>;
@@ -25,7 +30,7 @@ enum class Trial : std::uint8_t { print, write };
 /// Runs a job to its end, logs its warnings and summary, and throws the first cause if it fails.
 /// With no `printer`, rows go to standard output. With a `transaction`, outputs are only staged in it, for the
 /// caller to commit.
-JobCounters run_job(const plan::Job& planned, Cancellation& cancellation, const Printer& printer = {},
-                    Transaction* transaction = nullptr, Trial trial = Trial::print);
+JobCounters run_job(const plan::Job& planned, EngineMaker make_engine, Cancellation& cancellation,
+                    const Printer& printer = {}, Transaction* transaction = nullptr, Trial trial = Trial::print);
 
 }  // namespace rowpipe

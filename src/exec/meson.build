@@ -1,4 +1,5 @@
 sources += files(
+  'engine.cpp',
   'evaluator.cpp',
   'executor.cpp',
   'monitor.cpp',

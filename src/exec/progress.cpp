@@ -59,6 +59,11 @@ void Progress::add(const Meter& meter) {
   lines_.push_back({.meter = &meter, .began = now_});
 }
 
+std::vector<const Meter*> Progress::meters() {
+  const std::scoped_lock lock(mutex_);
+  return {std::from_range, std::views::transform(lines_, &Line::meter)};
+}
+
 std::string Progress::Line::figures(double now) {
   const double tick = std::chrono::duration<double>(interval).count();
   const double fraction = meter->fraction();

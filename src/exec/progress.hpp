@@ -22,6 +22,7 @@ public:
   /// Lines stand in the order in which their meters were added.
   Meter& add(std::string label);
   void add(const Meter& meter);
+  std::vector<const Meter*> meters();
   /// Erases the lines for good. Call it before any meter goes.
   void stop() { painter_ = {}; }
 

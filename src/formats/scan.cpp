@@ -46,6 +46,16 @@ plan::Scan with_file_names(const plan::Scan& scan, Share& files) {
   return named;
 }
 
+std::shared_ptr<const FileReader> reader_for(const plan::Scan& scan, Share& files, const Schema& schema,
+                                             const std::vector<std::size_t>& columns,
+                                             const std::optional<TextFormat>& format) {
+  const bool names_files = scan.partition_columns > 0 && schema.back().name == file_name_column;
+  return partition_reader({.scan = names_files ? with_file_names(scan, files) : scan,
+                           .schema = schema,
+                           .columns = columns,
+                           .format = format});
+}
+
 std::uint64_t weigh(const Share& files, const FileReader& reader) {
   std::uint64_t total = 0;
   for (const FileRange& file : files) total += is_pipe(file) ? small_input_bytes : reader.weight(file);
@@ -149,12 +159,7 @@ Stream scan_files(const plan::Scan& scan, std::vector<FileRange> files, const Sc
                   const std::vector<std::size_t>& columns, const std::optional<TextFormat>& format, JobContext& context,
                   bool live) {
   refuse_transactional(scan, files);
-  const bool names_files = scan.partition_columns > 0 && schema.back().name == file_name_column;
-  const std::shared_ptr<const FileReader> reader =
-      partition_reader({.scan = names_files ? with_file_names(scan, files) : scan,
-                        .schema = schema,
-                        .columns = columns,
-                        .format = format});
+  const std::shared_ptr<const FileReader> reader = reader_for(scan, files, schema, columns, format);
   Stream stream{.layout = reader->layout(), .columns = reader->fields(), .bytes = weigh(files, *reader)};
   if (scan.splits) return scan_splits(std::move(stream), *scan.splits, files, reader, context);
   const bool piped = std::ranges::any_of(files, is_pipe);
@@ -175,6 +180,41 @@ Stream scan_files(const plan::Scan& scan, std::vector<FileRange> files, const Sc
   stream.fraction_read = follow(*shares | std::views::join);
   stream.open = [shares, reader, &context](std::size_t part) {
     return std::make_unique<CancellableSource>(read_share((*shares)[part], reader), context.cancellation);
+  };
+  return stream;
+}
+
+ScanShares share_scan(const plan::Scan& scan, std::vector<FileRange> files, const Schema& schema,
+                      const std::function<std::size_t(std::uint64_t)>& parts_for, const JobContext& context) {
+  refuse_transactional(scan, files);
+  Share renumbered = files;
+  const std::shared_ptr<const FileReader> reader = reader_for(scan, renumbered, schema, {0}, std::nullopt);
+  ScanShares result{.bytes = weigh(files, *reader)};
+  const std::size_t parts = parts_for(result.bytes);
+  if (!scan.splits) {
+    result.shares = share_out(std::move(files), parts, *reader);
+    return result;
+  }
+  const JobContext wide{
+      .options = context.options, .cancellation = context.cancellation, .jobs = parts, .memory = MemoryBudget(0)};
+  Share pieces = cut_splits(*scan.splits, files, result.bytes, *reader, wide);
+  const std::size_t count = scan.splits->combined ? std::min(parts, pieces.size()) : pieces.size();
+  result.shares.resize(std::max(count, 1UZ));
+  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+    result.shares[piece * count / pieces.size()].push_back(std::move(pieces[piece]));
+  }
+  return result;
+}
+
+Stream scan_share(const plan::Scan& scan, std::vector<FileRange> share, const Schema& schema,
+                  const std::vector<std::size_t>& columns, const std::optional<TextFormat>& format,
+                  JobContext& context) {
+  std::shared_ptr<const FileReader> reader = reader_for(scan, share, schema, columns, format);
+  Stream stream{.layout = reader->layout(), .columns = reader->fields(), .bytes = weigh(share, *reader)};
+  if (scan.splits && scan.splits->offsets) reader = with_offsets(std::move(reader));
+  stream.fraction_read = follow(share);
+  stream.open = [share = std::move(share), reader, &context](std::size_t) {
+    return std::make_unique<CancellableSource>(read_share(share, reader), context.cancellation);
   };
   return stream;
 }

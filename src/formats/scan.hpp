@@ -17,4 +17,19 @@ Stream scan_files(const plan::Scan& scan, std::vector<FileRange> files, const Sc
                   const std::vector<std::size_t>& columns, const std::optional<TextFormat>& format, JobContext& context,
                   bool live);
 
+/// What each of a scan's parts reads, for tasks that run elsewhere.
+struct ScanShares {
+  std::vector<std::vector<FileRange>> shares;
+  std::uint64_t bytes = 0;  ///< As a Stream's.
+};
+
+/// Cuts the files, of which none is a pipe, into about as many shares as `parts_for` says for their size.
+ScanShares share_scan(const plan::Scan& scan, std::vector<FileRange> files, const Schema& schema,
+                      const std::function<std::size_t(std::uint64_t)>& parts_for, const JobContext& context);
+
+/// One of those shares, as one part.
+Stream scan_share(const plan::Scan& scan, std::vector<FileRange> share, const Schema& schema,
+                  const std::vector<std::size_t>& columns, const std::optional<TextFormat>& format,
+                  JobContext& context);
+
 }  // namespace rowpipe

@@ -116,7 +116,7 @@ bool is_upload(std::string_view name) { return name.starts_with(upload_prefix); 
 
 bool is_abandoned(const Entry& entry) {
   const auto age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::milliseconds(entry.modified);
-  if (age > std::chrono::days(1)) return true;
+  if (age > std::chrono::days(1) && !entry.is_folder) return true;  // A folder's time says little, and on S3 nothing.
   const std::size_t mark = entry.name.find(machine_mark());
   if (mark == std::string::npos) return false;
   const std::string_view digits = std::string_view(entry.name).substr(mark + machine_mark().size());

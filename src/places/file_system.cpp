@@ -56,6 +56,14 @@ void configure(const Settings& settings) {
   if (std::exchange(state.hadoop_settings, hadoop) != hadoop) state.hadoop.reset();
 }
 
+Settings settings_in_force() {
+  Connections& state = connections();
+  const std::scoped_lock lock(state.mutex);
+  Settings settings = state.s3_settings;
+  settings.insert_range(state.hadoop_settings);
+  return settings;
+}
+
 std::string qualified(std::string_view path) {
   Connections& state = connections();
   const std::scoped_lock lock(state.mutex);

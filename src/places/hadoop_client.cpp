@@ -32,6 +32,15 @@ std::string installed_hadoop() {
 
 Launch client_launch() {
   const std::vector<fs::path> sources{java::runtime_path("hadoop/HadoopFiles.java")};
+  const auto in_java = [](const std::string& class_path) -> Launch {
+    const std::string_view site = environment_variable("HADOOP_CONF_DIR");
+    return {.words = {java::tool("java", purpose), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData",
+                      "-Xms64m", "-cp", formatted("{}{}{}", class_path, site.empty() ? "" : ":", site), "HadoopFiles"}};
+  };
+  // A cluster's task is given Spark's own Hadoop, with our class.
+  if (const std::string_view given = environment_variable("ROWPIPE_SPARK_CLASSPATH"); !given.empty()) {
+    return in_java(std::string(given));
+  }
   if (const std::string hadoop = installed_hadoop(); !hadoop.empty()) {
     // Its launcher knows the site's Java, native libraries and Kerberos options.
     const std::string printed = java::run_tool({hadoop, "classpath"}, "find Hadoop's jars");
@@ -41,14 +50,9 @@ Launch client_launch() {
     return {.words = {hadoop, "HadoopFiles"},
             .variables = {formatted("HADOOP_CLASSPATH={}{}{}", classes.native(), more.empty() ? "" : ":", more)}};
   }
-  const std::string java = java::tool("java", purpose);
+  java::tool("java", purpose);  // Its absence is the first thing to say.
   const std::string jars = java::fetch_jars(java::runtime_path("hadoop/pom.xml"), purpose);
-  std::string class_path = formatted("{}:{}", java::compile(sources, jars, java_release, purpose).native(), jars);
-  if (const std::string_view site = environment_variable("HADOOP_CONF_DIR"); !site.empty()) {
-    class_path.append(":").append(site);
-  }
-  return {.words = {java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms64m", "-cp",
-                    class_path, "HadoopFiles"}};
+  return in_java(formatted("{}:{}", java::compile(sources, jars, java_release, purpose).native(), jars));
 }
 
 /// The end to read, then the end to write.

@@ -11,6 +11,9 @@ using Settings = std::map<std::string, std::string>;
 /// Puts a job's settings in force. Those of Hadoop's client, such as fs.s3a.* and dfs.*, count.
 void configure(const Settings& settings);
 
+/// Those that count, for another process to configure itself with.
+Settings settings_in_force();
+
 /// A data path as Hadoop reads it: if the job sets fs.defaultFS, one with no scheme is there, and a relative one is
 /// below the user's home.
 std::string qualified(std::string_view path);

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <mutex>
+
 #include "base/error.hpp"
 #include "base/guardian.hpp"
 #include "base/log.hpp"
@@ -51,7 +53,25 @@ File build(const Recipe& recipe, const fs::path& temp_dir, Cancellation& cancell
   return {File::open(archive).release(), recipe.title()};
 }
 
+struct KnownStores {
+  std::mutex mutex;
+  Stores used;
+  Stores supplied;
+};
+
+KnownStores& known_stores() {
+  static KnownStores known;
+  return known;
+}
+
 }  // namespace
+
+Stores used_stores() {
+  const std::scoped_lock lock(known_stores().mutex);
+  return known_stores().used;
+}
+
+void supply_stores(Stores stores) { known_stores().supplied = std::move(stores); }
 
 Recipe with_options(Recipe recipe, const plan::JobOptions& options) {
   if (!options.python.empty()) recipe.version = options.python;
@@ -61,14 +81,20 @@ Recipe with_options(Recipe recipe, const plan::JobOptions& options) {
 
 fs::path BuiltPythons::programs(const Recipe& recipe, const fs::path& temp_dir, bool silent,
                                 Cancellation& cancellation) {
-  const std::string fingerprint = recipe.fingerprint();
+  KnownStores& known = known_stores();
+  const auto supplied = known.supplied.find(recipe.title());
+  const std::string fingerprint = supplied != known.supplied.end() ? supplied->second : recipe.fingerprint();
   const auto announce_and_build = [&] {
     if (!silent) log_line(formatted("rowpipe: building {}, which later jobs will reuse", recipe.title()));
     return build(recipe, temp_dir, cancellation);
   };
   if (!leases_.contains(fingerprint)) {
-    leases_[fingerprint] = resources::lease_built(fingerprint, announce_and_build, cancellation);
+    leases_[fingerprint] = supplied != known.supplied.end()
+                               ? resources::lease_stored(supplied->second, cancellation)
+                               : resources::lease_built(fingerprint, announce_and_build, cancellation);
   }
+  const std::scoped_lock lock(known.mutex);
+  known.used[recipe.title()] = resources::store_of(leases_[fingerprint]);
   return leases_[fingerprint].folder / "bin";
 }
 

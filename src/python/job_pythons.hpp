@@ -13,6 +13,15 @@ namespace rowpipe::python {
 /// What a script's header asks for, with --python in place of its version and --requirements beside its packages.
 Recipe with_options(Recipe recipe, const plan::JobOptions& options);
 
+/// For some recipes, by title, the file in the cache that holds the environment.
+using Stores = std::map<std::string, std::string>;
+
+/// The environments that this process has used.
+Stores used_stores();
+
+/// Makes this process take these, which another machine has built, in place of building them.
+void supply_stores(Stores stores);
+
 /// Environments in the cache. Each is built once, and leased while this lives.
 class BuiltPythons {
 public:

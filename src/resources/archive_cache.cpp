@@ -83,8 +83,19 @@ ArchiveStore make_store(const File& archive, const fs::path& entry, const Cancel
   return store;
 }
 
-/// `source` gives the archive, and is called only if the entry has no store yet.
-ArchiveLease lease(const fs::path& entry, const std::function<File()>& source, Cancellation& cancellation) {
+ArchiveStore copy_store(const fs::path& store, const fs::path& entry) {
+  const ScratchPath partial(entry.parent_path() /
+                            formatted("{}{}-{}", partial_prefix, entry.filename().native(), random_name()));
+  fs::copy_file(store, partial.path());
+  fs::create_directory(entry);
+  fs::rename(partial.path(), entry / "store");
+  std::optional<ArchiveStore> copy = ArchiveStore::open(entry / "store");
+  if (!copy) throw Error("{} is damaged", store.native());
+  return *std::move(copy);
+}
+
+/// `make` is called only if the entry has no store yet.
+ArchiveLease lease(const fs::path& entry, const std::function<ArchiveStore()>& make, Cancellation& cancellation) {
   const std::uint64_t limit = cache_limit();
   EntryLocks locks(entry);
   locks.set(EntryLocks::users, F_RDLCK, cancellation);
@@ -92,7 +103,7 @@ ArchiveLease lease(const fs::path& entry, const std::function<File()>& source, C
   if (!store) {
     locks.set(EntryLocks::unpacker, F_WRLCK, cancellation);
     store = ArchiveStore::open(entry / "store");
-    if (!store) store = make_store(source(), entry, cancellation);
+    if (!store) store = make();
     locks.set(EntryLocks::unpacker, F_UNLCK, cancellation);
   }
   off_t tree = 0;
@@ -108,20 +119,31 @@ ArchiveLease lease(const fs::path& entry, const std::function<File()>& source, C
 }  // namespace
 
 ArchiveLease lease_archive(const fs::path& path, Cancellation& cancellation) {
-  File archive = File::open(path);
+  const File archive = File::open(path);
   const struct stat status = status_of(archive);
   const fs::path cache = private_cache_folder("unpacked");
-  const auto source = [&] {
+  const fs::path entry = cache / digest_of(archive, status, cache, cancellation);
+  const auto make = [&] {
     check_unchanged(archive, status);
-    return std::move(archive);
+    return make_store(archive, entry, cancellation);
   };
-  return lease(cache / digest_of(archive, status, cache, cancellation), source, cancellation);
+  return lease(entry, make, cancellation);
 }
 
 ArchiveLease lease_built(std::string_view recipe, const std::function<File()>& build, Cancellation& cancellation) {
   Digest digest;
   digest.add(formatted("recipe {} {}", layout_version, recipe));
-  return lease(private_cache_folder("unpacked") / digest.name(), build, cancellation);
+  const fs::path entry = private_cache_folder("unpacked") / digest.name();
+  return lease(entry, [&] { return make_store(build(), entry, cancellation); }, cancellation);
+}
+
+fs::path store_of(const ArchiveLease& lease) { return lease.folder.parent_path() / "store"; }
+
+ArchiveLease lease_stored(const fs::path& store, Cancellation& cancellation) {
+  const File file = File::open(store);
+  const fs::path cache = private_cache_folder("unpacked");
+  const fs::path entry = cache / digest_of(file, status_of(file), cache, cancellation);
+  return lease(entry, [&] { return copy_store(store, entry); }, cancellation);
 }
 
 }  // namespace rowpipe::resources

@@ -26,4 +26,10 @@ ArchiveLease lease_archive(const fs::path& path, Cancellation& cancellation);
 /// the file's name is what the cache lists.
 ArchiveLease lease_built(std::string_view recipe, const std::function<File()>& build, Cancellation& cancellation);
 
+/// The one file from which the lease's folder was made.
+fs::path store_of(const ArchiveLease& lease);
+
+/// The same for such a file from another machine's cache.
+ArchiveLease lease_stored(const fs::path& store, Cancellation& cancellation);
+
 }  // namespace rowpipe::resources

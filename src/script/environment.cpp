@@ -55,17 +55,20 @@ void add_task_variables(Environment& environment, const TaskIdentity& identity, 
   const auto set = [&](const char* name, const char* old_name, const std::string& value) {
     environment[name] = environment[old_name] = value;
   };
-  const std::string job = formatted("local{}_{:04}", ::getpid(), identity.job);
+  const std::string job = formatted("{}_{:04}", identity.run.empty() ? own_run() : identity.run, identity.job);
   const std::string task = formatted("{}_{}_{:06}", job, identity.reducer ? 'r' : 'm', identity.task);
   set("mapreduce_job_id", "mapred_job_id", "job_" + job);
   set("mapreduce_task_id", "mapred_tip_id", "task_" + task);
-  set("mapreduce_task_attempt_id", "mapred_task_id", formatted("attempt_{}_{}", task, identity.attempt));
+  set("mapreduce_task_attempt_id", "mapred_task_id",
+      formatted("attempt_{}_{}", task, identity.attempts_elsewhere + identity.attempt));
   set("mapreduce_task_partition", "mapred_task_partition", std::to_string(identity.task));
   set("mapreduce_task_ismap", "mapred_task_is_map", identity.reducer ? "false" : "true");
   if (identity.reducer) set("mapreduce_job_reduces", "mapred_reduce_tasks", std::to_string(identity.tasks));
   for (const auto& [name, value] : identity.variables) environment[name] = value;
   environment["PWD"] = folder;
 }
+
+std::string own_run() { return formatted("local{}", ::getpid()); }
 
 std::string TaskIdentity::name() const { return formatted("stage {}, task {}", stage, task); }
 

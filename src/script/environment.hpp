@@ -21,12 +21,16 @@ struct TaskIdentity {
   std::size_t tasks_at_once = 1;
   bool reducer = false;
   std::size_t attempt = 0;
+  std::size_t attempts_elsewhere = 0;  ///< Those that other processes may have made.
+  std::string run;                     ///< What the ids of one run of the program share; if empty, own_run().
   bool start_without_rows = false;
   Environment variables;  ///< Further ones of its own.
 
   /// "stage 1, task 0"
   std::string name() const;
 };
+
+std::string own_run();
 
 /// Gives numerical libraries a task's share of the cores, unless the user has said otherwise.
 void size_thread_pools(Environment& environment, std::size_t tasks_at_once);

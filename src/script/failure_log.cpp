@@ -48,12 +48,13 @@ bool reads_records(const ScriptStage& stage, const TaskFailure& failure) {
   return stage.script().input_records != plan::Script::Records::lines || failure.input.empty();
 }
 
-std::string replay_script(const ScriptStage& stage, const TaskFailure& failure, const fs::path& folder) {
+std::string replay_script(const ScriptStage& stage, const TaskFailure& failure, const ReplaySite& site,
+                          const fs::path& folder) {
   std::string text = formatted(
       "#!/bin/sh\n# Runs {} on the rows that it last had, with your files as they are now.\ntouch {}\ncd {} || exit\n"
       "exec {} run {} --jobs 1",
-      failure.identity.name(), shell_word(folder.native()), shell_word(fs::current_path().native()),
-      shell_word(fs::read_symlink("/proc/self/exe").native()), shell_word((folder / "input").native()));
+      failure.identity.name(), shell_word(folder.native()), shell_word(site.folder), shell_word(site.program),
+      shell_word((folder / "input").native()));
   const auto add = [&](std::string_view flag, std::string_view value) {
     if (!value.empty()) text += formatted(" \\\n  {}={}", flag, shell_word(value));
   };
@@ -65,10 +66,10 @@ std::string replay_script(const ScriptStage& stage, const TaskFailure& failure, 
     command += "\ncase $? in 0 | 141) cat > /dev/null ;; *) exit ;; esac";
   }
   add("--map", command);
-  for (const plan::Resource& resource : stage.resources()) {
+  for (const plan::Resource& resource : site.resources) {
     if (resource.kind == plan::Resource::Kind::link) continue;
     add(resource.kind == plan::Resource::Kind::file ? "--file" : "--archive",
-        without_secrets(places::resolve(resource.path)) + (resource.alias.empty() ? "" : "#" + resource.alias));
+        without_secrets(resource.path) + (resource.alias.empty() ? "" : "#" + resource.alias));
   }
   add("--python", options.python);
   add("--requirements", options.python_requirements);
@@ -86,15 +87,34 @@ std::string replay_script(const ScriptStage& stage, const TaskFailure& failure, 
 
 }  // namespace
 
-SavedFailure save_failure(const ScriptStage& stage, const TaskFailure& failure) {
+ReplaySite own_replay_site(std::span<const plan::Resource> resources) {
+  ReplaySite site{.program = fs::read_symlink("/proc/self/exe"),
+                  .folder = fs::current_path(),
+                  .failures = cache_folder("failures"),
+                  .resources = {std::from_range, resources}};
+  for (plan::Resource& resource : site.resources) resource.path = places::resolve(resource.path);
+  return site;
+}
+
+void keep_evidence(const Evidence& evidence) {
   const fs::path failures = private_cache_folder("failures");
   forget_old_failures(failures);
-  const fs::path folder = failures / random_name().substr(0, 8);
+  const fs::path folder = failures / evidence.name;
   fs::create_directory(folder);
   fs::permissions(folder, fs::perms::owner_all);
-  const auto save = [&](const char* name, std::string_view content) {
+  for (const auto& [name, content] : evidence.files) {
     File::create(folder / name).write(content);
     fs::permissions(folder / name, fs::perms::owner_read | fs::perms::owner_write);
+  }
+}
+
+SavedFailure save_failure(const ScriptStage& stage, const TaskFailure& failure) {
+  const ScriptCommons& commons = stage.commons();
+  const ReplaySite site = commons.replay ? *commons.replay : own_replay_site(commons.resources);
+  Evidence evidence{.name = random_name().substr(0, 8)};
+  const fs::path folder = fs::path(site.failures) / evidence.name;
+  const auto save = [&](const char* name, std::string_view content) {
+    evidence.files[name] = content;
     return folder / name;
   };
   if (reads_records(stage, failure)) {
@@ -106,8 +126,10 @@ SavedFailure save_failure(const ScriptStage& stage, const TaskFailure& failure) 
   } else {
     save("input", failure.input);
   }
-  return {save("stderr.log", without_secrets(failure.stderr_text)),
-          save("replay.sh", without_secrets(replay_script(stage, failure, folder)))};
+  SavedFailure saved{save("stderr.log", without_secrets(failure.stderr_text)),
+                     save("replay.sh", without_secrets(replay_script(stage, failure, site, folder)))};
+  commons.send ? commons.send(std::move(evidence)) : keep_evidence(evidence);
+  return saved;
 }
 
 }  // namespace rowpipe

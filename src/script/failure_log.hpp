@@ -13,4 +13,9 @@ struct SavedFailure {
 
 SavedFailure save_failure(const ScriptStage& stage, const TaskFailure& failure);
 
+ReplaySite own_replay_site(std::span<const plan::Resource> resources);
+
+/// Puts it where own_replay_site() says.
+void keep_evidence(const Evidence& evidence);
+
 }  // namespace rowpipe

@@ -7,13 +7,14 @@
 
 namespace rowpipe {
 
-ScriptStage::ScriptStage(const plan::Node& node, std::size_t number, ScriptCommons& commons)
+ScriptStage::ScriptStage(const plan::Node& node, const ScriptPlace& place, ScriptCommons& commons)
     : node_(node),
-      number_(number),
+      number_(place.number),
+      share_(place.share),
       commons_(commons),
-      meter_(formatted("stage {} ({})", number, printable(script().command, 60))),
+      meter_(formatted("stage {} ({})", number_, printable(script().command, 60))),
       audit_(std::make_shared<Audit>(title() + " printed", context().options.strict)),
-      environment_(stage_environment(context().options, number)) {
+      environment_(stage_environment(context().options, number_)) {
   offer_python_library(environment_, node);
   const fs::path folder = task_folder({});
   const fs::path python = commons.python_for(script(), folder);
@@ -107,16 +108,15 @@ Stream ScriptStage::run(Stream input, InputTraits traits, const Runner& runner) 
   output.layout = {.schema = node_.schema, .format = script().output_format, .audit = audit_};
   output.task_variables = nullptr;
   output.columns = all_columns(node_.schema.size());
-  const TaskIdentity identity{.stage = number_,
-                              .job = context().options.hadoop_job ? 1 : number_,
-                              .tasks = input.parts,
-                              .tasks_at_once = tasks_at_once_,
-                              .reducer = input.shuffled || script().reducer,
-                              .start_without_rows = static_cast<bool>(input.task_variables)};
+  TaskIdentity identity = share_.value_or(TaskIdentity{.tasks = input.parts, .tasks_at_once = tasks_at_once_});
+  identity.stage = number_;
+  identity.job = context().options.hadoop_job ? 1 : number_;
+  identity.reducer = input.shuffled || script().reducer;
+  identity.start_without_rows = static_cast<bool>(input.task_variables);
   output.open = [this, identity, runner, variables = input.task_variables,
                  open = std::move(input.open)](std::size_t part) {
     TaskIdentity own = identity;
-    own.task = part;
+    own.task += part;
     if (variables) own.variables = variables(part);
     if (runner) return runner(own, open(part));
     if (guarded() && traits_.repeatable)

@@ -22,6 +22,27 @@
 
 namespace rowpipe {
 
+/// The files by which a failure can be studied and replayed.
+struct Evidence {
+  std::string name;  ///< Of their folder.
+  std::map<std::string, std::string> files;
+};
+
+/// The machine on which the user will replay a failure.
+struct ReplaySite {
+  std::string program;
+  std::string folder;    ///< The user's current one.
+  std::string failures;  ///< Holds the folders of evidence.
+  std::vector<plan::Resource> resources;
+};
+
+/// A script's place in its job.
+struct ScriptPlace {
+  std::size_t number = 0;  ///< Counts the job's scripts from 1.
+  /// If the input is just one of the script's parts: what stands in for the identity that it would have alone.
+  std::optional<TaskIdentity> share;
+};
+
 /// What all the scripts of a job share.
 struct ScriptCommons {
   ScriptCommons(const plan::Job& job, JobContext& job_context)
@@ -37,6 +58,9 @@ struct ScriptCommons {
   Rejects rejects;
   /// Gives the folder of the `python` that is built for a script with that task folder, or an empty path.
   std::function<fs::path(const plan::Script&, const fs::path&)> python_for;
+  /// Set if that is another machine. The evidence of a failure then goes to `send`.
+  std::optional<ReplaySite> replay;
+  std::function<void(Evidence)> send;
 };
 
 /// What is known of a script's input, for running a failed task again.
@@ -60,8 +84,8 @@ public:
   /// Makes a task of one part in some other way than open_task().
   using Runner = std::function<std::unique_ptr<RowSource>(const TaskIdentity&, std::unique_ptr<RowSource>)>;
 
-  /// Throws if the command could not start. `number` counts the job's scripts from 1.
-  ScriptStage(const plan::Node& node, std::size_t number, ScriptCommons& commons);
+  /// Throws if the command could not start.
+  ScriptStage(const plan::Node& node, const ScriptPlace& place, ScriptCommons& commons);
 
   /// Runs a process for each part of `input` that has a row. Its lines are already as the script wants them.
   Stream run(Stream input, InputTraits traits = {}, const Runner& runner = {});
@@ -76,7 +100,7 @@ public:
   const Command& command() const { return command_; }
   const Audit& audit() const { return *audit_; }
   JobContext& context() const { return commons_.context; }
-  std::span<const plan::Resource> resources() const { return commons_.resources; }
+  const ScriptCommons& commons() const { return commons_; }
   Counters& counters() const { return commons_.counters; }
   Rejects& rejects() const { return commons_.rejects; }
   const InputTraits& input_traits() const { return traits_; }
@@ -104,6 +128,7 @@ private:
 
   const plan::Node& node_;
   std::size_t number_;
+  std::optional<TaskIdentity> share_;
   ScriptCommons& commons_;
   Meter meter_;
   std::shared_ptr<Audit> audit_;

@@ -14,17 +14,19 @@ void begin_range(std::vector<KeyRange>& ranges, const std::string& low) {
 
 }  // namespace
 
-std::vector<KeyRange> balanced_ranges(const Runs& runs, std::size_t parts) {
+std::vector<const Run::Sample*> samples_of(const Runs& runs) {
+  std::vector<const Run::Sample*> samples;
+  for (const auto& run : runs) {
+    for (const Run::Sample& sample : run->samples()) samples.push_back(&sample);
+  }
+  return samples;
+}
+
+std::vector<KeyRange> balanced_ranges(std::vector<const Run::Sample*> samples, std::size_t parts) {
   std::vector<KeyRange> ranges(1);
   if (parts == 1) return ranges;
-  std::vector<const Run::Sample*> samples;
   std::uint64_t left = 0;
-  for (const auto& run : runs) {
-    for (const Run::Sample& sample : run->samples()) {
-      samples.push_back(&sample);
-      left += sample.weight;
-    }
-  }
+  for (const Run::Sample* sample : samples) left += sample->weight;
   std::ranges::sort(samples, {}, &Run::Sample::group);
   std::uint64_t filled = 0;
   for (auto next = samples.begin(); next != samples.end() && ranges.size() < parts;) {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.hpp"
+#include "shuffle/halves.hpp"
 #include "shuffle/key_ranges.hpp"
 #include "shuffle/pair_keys.hpp"
 #include "shuffle/record_sort.hpp"
@@ -13,43 +14,39 @@
 namespace rowpipe {
 namespace {
 
-constexpr std::size_t most_parts = 65'535;
 constexpr std::size_t least_run_bytes = std::size_t{64} << 10;
 
 /// What one task may hold besides finished runs: a run being built, or the buffers of a merge.
 std::uint64_t task_bytes(const JobContext& context) { return context.memory.total() / (8 * context.jobs); }
 
-/// Parts are ranges of the sort order where that keeps groups whole, since ranges can be balanced once the rows are
-/// known. Otherwise a hash picks the part: Hive's own, if the user chose how many there are.
-KeyRecipe choose_recipe(const plan::Shuffle& step, const Stream& input, const JobContext& context) {
-  KeyRecipe recipe{.sort = step.sort,
-                   .distribute = step.distribute,
-                   .parts = step.local ? 1 : step.parts.value_or(context.parts_for(input.bytes)),
-                   .pairs = step.pairs};
-  // Its size may not count, as the shuffle that it is to meet has another.
-  if (step.aligned) recipe.parts = step.parts.value_or(context.jobs);
-  if (recipe.parts > most_parts) throw Error("{} reducers are more than the limit of {}", recipe.parts, most_parts);
-  for (auto* keys : {&recipe.sort, &recipe.distribute}) {
-    for (plan::SortKey& key : *keys) key.column = input.columns[key.column];
-  }
-  const auto covers = [](std::span<const plan::SortKey> keys, std::span<const plan::SortKey> others) {
-    return std::ranges::all_of(others, [&](const plan::SortKey& other) {
-      return std::ranges::any_of(keys, [&](const plan::SortKey& key) {
-        return key.column == other.column && (!key.numeric_text || other.numeric_text);
-      });
+/// How many of the first sort keys ranges must not divide; nothing if ranges could divide a group.
+std::optional<std::size_t> grouped_keys(const plan::Shuffle& step) {
+  if (step.pairs || step.aligned) return std::nullopt;
+  if (step.distribute.empty()) return step.sort.size();
+  const auto leading = std::span(step.sort).first(std::min(step.distribute.size(), step.sort.size()));
+  const auto is_distributed = [&](const plan::SortKey& sorted) {
+    return std::ranges::any_of(step.distribute, [&](const plan::SortKey& key) {
+      return key.column == sorted.column && (!key.numeric_text || sorted.numeric_text);
     });
   };
-  const auto leading = std::span(recipe.sort).first(std::min(recipe.distribute.size(), recipe.sort.size()));
-  if (step.pairs) {
+  if (step.parts || leading.empty() || !std::ranges::all_of(leading, is_distributed)) return std::nullopt;
+  return leading.size();
+}
+
+/// Parts are ranges of the sort order where that keeps groups whole, since ranges can be balanced once the rows are
+/// known. Otherwise a hash picks the part: Hive's own, if the user chose how many there are.
+KeyRecipe choose_recipe(plan::Shuffle step, const Stream& input, std::size_t parts, bool may_be_ranges) {
+  check_reducer_count(parts);
+  for (auto* keys : {&step.sort, &step.distribute}) {
+    for (plan::SortKey& key : *keys) key.column = input.columns[key.column];
+  }
+  KeyRecipe recipe{.sort = step.sort, .distribute = step.distribute, .parts = parts, .pairs = step.pairs};
+  if (const std::optional<std::size_t> grouped = grouped_keys(step); grouped && may_be_ranges) {
+    recipe.grouped = *grouped;
+  } else if (step.pairs) {
     recipe.hash = KeyRecipe::Hash::hadoop;
-  } else if (step.aligned) {
-    recipe.hash = KeyRecipe::Hash::even;
-  } else if (recipe.distribute.empty()) {
-    recipe.grouped = recipe.sort.size();
-  } else if (!step.parts && !leading.empty() && covers(recipe.distribute, leading)) {
-    recipe.grouped = leading.size();
-  } else if (recipe.parts > 1) {
-    recipe.hash = step.parts ? KeyRecipe::Hash::hive : KeyRecipe::Hash::even;
+  } else if (parts > 1) {
+    recipe.hash = step.parts && !step.aligned ? KeyRecipe::Hash::hive : KeyRecipe::Hash::even;
   }
   return recipe;
 }
@@ -115,6 +112,12 @@ Runs build_runs(const KeyRecipe& recipe, const Stream& input, const ShuffleOutpu
   });
   context.memory.give_back(reserve);
   return runs | std::views::join | std::views::as_rvalue | std::ranges::to<Runs>();
+}
+
+SortedRuns sort_by(const KeyRecipe& recipe, const Stream& input, ShuffleOutput output, JobContext& context) {
+  for (std::size_t& column : output.columns) column = input.columns[column];
+  return {.layout = recoded_layout({.layout = input.layout, .columns = output.columns}, output.format),
+          .runs = build_runs(recipe, input, output, context)};
 }
 
 /// How many of the first runs one merge can read within its buffers, which must hold each run's largest record.
@@ -207,12 +210,35 @@ private:
 
 }  // namespace
 
+void check_reducer_count(std::size_t parts) {
+  if (parts > most_shuffle_parts) throw Error("{} reducers are more than the limit of {}", parts, most_shuffle_parts);
+}
+
+bool keeps_groups_in_ranges(const plan::Shuffle& step) { return grouped_keys(step).has_value(); }
+
+SortedRuns sort_runs(const plan::Shuffle& step, const Stream& input, const ShuffleOutput& output,
+                     std::optional<std::size_t> hashed_parts, JobContext& context) {
+  return sort_by(choose_recipe(step, input, hashed_parts.value_or(1), !hashed_parts), input, output, context);
+}
+
+Merger merge_records(Runs& runs, JobContext& context) {
+  narrow(runs, context);
+  return {runs, {}, task_bytes(context)};
+}
+
+Stream merge_rows(SortedRuns sorted, const std::string& origin, JobContext& context) {
+  narrow(sorted.runs, context);
+  const auto open = [runs = std::make_shared<const Runs>(std::move(sorted.runs)), origin, &context](std::size_t) {
+    return std::make_unique<SortedPart>(Slice{.runs = runs}, origin, context);
+  };
+  return {.layout = sorted.layout, .columns = all_columns(sorted.layout.schema.size()), .open = open, .shuffled = true};
+}
+
 Stream shuffle(const plan::Shuffle& step, const Stream& input, const ShuffleOutput& output, JobContext& context) {
-  const KeyRecipe recipe = choose_recipe(step, input, context);
-  Stream carried{.layout = input.layout, .columns = output.columns};
-  for (std::size_t& column : carried.columns) column = input.columns[column];
-  Runs built =
-      build_runs(recipe, input, {.columns = carried.columns, .format = output.format, .limit = output.limit}, context);
+  // An aligned one's size may not count, as the shuffle that it is to meet has another.
+  const std::size_t usual_parts = step.aligned ? context.jobs : context.parts_for(input.bytes);
+  const KeyRecipe recipe = choose_recipe(step, input, step.local ? 1 : step.parts.value_or(usual_parts), true);
+  auto [layout, built] = sort_by(recipe, input, output, context);
   std::uint64_t bytes = 0;
   for (const auto& run : built) bytes += run->row_bytes();
   bytes = std::max(bytes, input.bytes);
@@ -220,8 +246,8 @@ Stream shuffle(const plan::Shuffle& step, const Stream& input, const ShuffleOutp
   for (Runs& group : share_out(std::move(built), step.local ? context.parts_for(bytes) : 1)) {
     narrow(group, context);
     const auto runs = std::make_shared<const Runs>(std::move(group));
-    const bool balanced = recipe.hash == KeyRecipe::Hash::none && !step.local;
-    for (KeyRange& range : balanced ? balanced_ranges(*runs, step.parts.value_or(context.parts_for(bytes)))
+    const bool balanced = recipe.hash == KeyRecipe::Hash::none && !step.local && !step.aligned;
+    for (KeyRange& range : balanced ? balanced_ranges(samples_of(*runs), step.parts.value_or(context.parts_for(bytes)))
                                     : hashed_ranges(recipe.parts)) {
       slices->emplace_back(runs, std::move(range));
     }
@@ -230,7 +256,7 @@ Stream shuffle(const plan::Shuffle& step, const Stream& input, const ShuffleOutp
     return std::make_unique<SortedPart>((*slices)[part],
                                         formatted("part {} of {} from the shuffle", part + 1, slices->size()), context);
   };
-  return {.layout = recoded_layout(carried, output.format),
+  return {.layout = layout,
           .columns = all_columns(output.columns.size()),
           .parts = slices->size(),
           .open = open,

@@ -18,8 +18,9 @@ namespace {
 /// Watches all the parts for one row that shows the separator to be the right one.
 class Evidence {
 public:
-  Evidence(plan::CheckLines check, char separator, std::size_t parts)
+  Evidence(plan::CheckLines check, char separator, std::size_t parts, LineVerdict verdict)
       : check_(std::move(check)),
+        verdict_(std::move(verdict)),
         separator_(separator),
         parts_(parts),
         settled_(check_.needed < 2 && check_.suspects.empty()) {}
@@ -46,17 +47,25 @@ public:
   void end_part(std::size_t part) {
     const std::scoped_lock lock(mutex_);
     ended_.insert(part);
-    if (ended_.size() < parts_ || settled_ || example_.empty() || (check_.needed < 2 && !suspected_)) return;
+    if (ended_.size() < parts_ || example_.empty()) return;
+    const std::string found = fault();
+    if (verdict_ && (settled_ || !found.empty())) verdict_(found);
+    if (!verdict_ && !found.empty()) throw Error("{}", found);
+  }
+
+private:
+  std::string fault() const {
+    if (settled_ || (check_.needed < 2 && !suspected_)) return "";
     std::string hint = most_fields_ > 1 ? "" : separator_hint(example_);
     if (check_.printed && most_fields_ == 1) {
       hint = formatted("\n  hint: a script must separate its fields with \"{}\"", printable({&separator_, 1}));
     }
-    throw Error("no row of {} has a column {}; for example: {}{}", origin_, std::max<std::size_t>(check_.needed, 2),
-                printable(example_), hint);
+    return formatted("no row of {} has a column {}; for example: {}{}", origin_,
+                     std::max<std::size_t>(check_.needed, 2), printable(example_), hint);
   }
 
-private:
   plan::CheckLines check_;
+  LineVerdict verdict_;
   char separator_;
   std::mutex mutex_;
   std::size_t parts_;
@@ -181,8 +190,8 @@ private:
 
 }  // namespace
 
-Stream check_lines(Stream stream, const plan::CheckLines& check) {
-  const auto evidence = std::make_shared<Evidence>(check, stream.layout.format.field_separator, stream.parts);
+Stream check_lines(Stream stream, const plan::CheckLines& check, const LineVerdict& verdict) {
+  const auto evidence = std::make_shared<Evidence>(check, stream.layout.format.field_separator, stream.parts, verdict);
   stream.open = [open = std::move(stream.open), check, layout = stream.layout, evidence](std::size_t part) {
     return std::make_unique<CheckedSource>(open(part), check, layout, evidence, part);
   };

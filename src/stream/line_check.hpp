@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,8 +9,12 @@
 
 namespace rowpipe {
 
+/// For a stream that has only some of the rows. Once it has ended with any, this is told the fault that they suggest,
+/// which holds if all the others suggest one too, or "".
+using LineVerdict = std::function<void(const std::string& fault)>;
+
 /// The same lines, less any empty ones that `check` drops. Reading fails where they are not as it says.
-Stream check_lines(Stream stream, const plan::CheckLines& check);
+Stream check_lines(Stream stream, const plan::CheckLines& check, const LineVerdict& verdict = {});
 
 /// Whether the line has only spaces and separators, as a spreadsheet saves an empty row.
 bool is_blank_row(std::string_view line, char separator);

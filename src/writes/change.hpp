@@ -19,7 +19,7 @@ struct Change {
     move,     ///< `source` is renamed to `target`, which must be free.
   };
   Kind kind = Kind::file;
-  std::string source;  ///< Local and hidden, unless it is moved.
+  std::string source;  ///< Local and hidden, unless it is moved. In a folder, a link to a URL stands for that file.
   std::string target;  ///< Resolved. Missing parents are made.
   plan::WriteFolder::Naming naming = plan::WriteFolder::Naming::hive;
   bool durable = false;  ///< It must be on the disk when the commit returns.

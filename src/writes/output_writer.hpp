@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <mutex>
 #include <string_view>
 
 #include "formats/storage.hpp"
@@ -18,6 +20,11 @@ void pour(const Stream& stream, JobContext& context, const std::function<void(st
 void drain(const Stream& stream, std::size_t part, const Cancellation& cancellation,
            const std::function<void(std::string_view)>& sink);
 
+/// Writes a stream, as OutputWriter::lines() wants it, as the files of a WriteFolder from number `first_part` on.
+/// `folder` is as OutputWriter's.
+void write_folder(const Stream& stream, const plan::Output& output, std::size_t first_part,
+                  const std::function<fs::path(const std::string& partition)>& folder, JobContext& context);
+
 /// Writes the rows of a WriteFile or a WriteFolder into a transaction. All its arguments outlive it.
 /// It reads each part of its stream once and to the end, so wrapping the stream shows every block that is written.
 class OutputWriter {
@@ -27,23 +34,22 @@ public:
 
   /// How write() wants all the node's columns.
   TextFormat lines() const;
-  /// Whether the parts go to one file, and so must first be put in order unless they are interleaved.
-  bool joins_parts() const { return static_cast<bool>(file_); }
-  /// Where the parts of a folder with no dynamic partitions wait.
-  const fs::path& staged() const { return staged_; }
+  /// Where a folder's files wait; with dynamic columns, those of that partition. Any thread may call.
+  fs::path folder(const std::string& partition);
 
+  /// For a file, the stream has one part or is interleaved.
   void write(const Stream& stream, JobContext& context);
+  void finish_folder();
 
 private:
-  void write_parts(const Stream& stream, JobContext& context) const;
-
   const plan::Output& output_;
   const plan::Job& job_;
   Transaction& transaction_;
   const plan::WriteFolder* folder_;
   FileFormat format_;
   File file_;
-  fs::path staged_;
+  std::mutex mutex_;
+  std::map<std::string, fs::path> staged_;  ///< By partition.
 };
 
 }  // namespace rowpipe

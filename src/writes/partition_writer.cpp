@@ -46,12 +46,7 @@ public:
     const std::scoped_lock lock(mutex_);
     const auto [entry, added] = by_name_.try_emplace(name);
     Partition& partition = entry->second;
-    if (by_name_.size() > output.target.max_partitions) {
-      throw Error(
-          "the rows belong to more than {} partitions, the latest being {}\n"
-          "  hint: the partition columns come last in the SELECT; if they do, raise hive.exec.max.dynamic.partitions",
-          output.target.max_partitions, name);
-    }
+    check_partition_count(output.target, by_name_.size(), name);
     if (added) partition.name = name;
     return {&partition, &partition.buckets[task]};
   }
@@ -59,7 +54,8 @@ public:
   /// Opens a file that begins with the rows of `task`. Only one thread at a time may call it for an unopened partition.
   std::unique_ptr<PartFile> open(Partition& partition, std::size_t task) const {
     if (partition.folder.empty()) partition.folder = output.stage(partition.name);
-    return std::make_unique<PartFile>(partition.folder, output.target, partition.name, task, output.format);
+    return std::make_unique<PartFile>(partition.folder, output.target, partition.name, output.first_part + task,
+                                      output.format);
   }
 
   void open_early(Partition& partition, Bucket& bucket, std::size_t task) {
@@ -216,6 +212,14 @@ private:
 };
 
 }  // namespace
+
+void check_partition_count(const plan::WriteFolder& target, std::size_t count, const std::string& name) {
+  if (count <= target.max_partitions) return;
+  throw Error(
+      "the rows belong to more than {} partitions, the latest being {}\n"
+      "  hint: the partition columns come last in the SELECT; if they do, raise hive.exec.max.dynamic.partitions",
+      target.max_partitions, name);
+}
 
 void write_partitions(const Stream& stream, const PartitionedOutput& output, JobContext& context) {
   // An eighth of the budget is for waiting rows, and another for open files.

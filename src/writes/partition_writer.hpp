@@ -15,7 +15,11 @@ struct PartitionedOutput {
   const FileFormat& format;
   /// Gives the folder for a partition's files. It is called once for each name, from any thread.
   std::function<fs::path(const std::string& name)> stage;
+  std::size_t first_part = 0;  ///< The number in the names of the first part's files.
 };
+
+/// Throws if `count` partitions, of which `name` is the latest, are more than the target allows.
+void check_partition_count(const plan::WriteFolder& target, std::size_t count, const std::string& name);
 
 /// Writes each row to the partition that its last columns name, keeping their order within it.
 ///

@@ -28,7 +28,10 @@ RemoteFolder::RemoteFolder(Change change) : change_(std::move(change)) {
     if (name == success_marker) {
       marks_success_ = true;
     } else {
-      files_.push_back({.source = places::child(change_.source, name), .name = name});
+      const std::string source = places::child(change_.source, name);
+      std::error_code no_link;
+      const std::string linked = fs::read_symlink(source, no_link);
+      files_.push_back({.source = places::is_url(linked) ? linked : source, .name = name});
     }
   }
 }
@@ -36,7 +39,7 @@ RemoteFolder::RemoteFolder(Change change) : change_(std::move(change)) {
 void RemoteFolder::upload(std::size_t index, const std::stop_token& interrupt) {
   constexpr std::uint64_t as_quick_as_a_rename = std::uint64_t{256} << 10U;
   NewFile& file = files_[index];
-  if (fs::file_size(file.source) <= as_quick_as_a_rename) return;
+  if (places::is_url(file.source) || fs::file_size(file.source) <= as_quick_as_a_rename) return;
   file.upload = places::upload_name();
   places::copy(file.source, path(file.upload), interrupt);
 }
@@ -90,7 +93,8 @@ void RemoteFolder::write_record(CommitRecord::State state, std::set<std::string>
 void RemoteFolder::begin() {
   const std::vector<Entry> present = clear_leftovers();
   if (change_.kind == Change::Kind::replace) old_.insert_range(std::views::transform(present, &Entry::name));
-  if (files_.empty()) places::make_folders(change_.target);
+  const auto is_remote = [](const NewFile& file) { return places::is_url(file.source); };
+  if (std::ranges::all_of(files_, is_remote)) places::make_folders(change_.target);
   const bool alone = files_.size() <= 1 && old_.empty();
   if (change_.durable) {
     name_table_files(present, alone);
@@ -107,7 +111,9 @@ void RemoteFolder::begin() {
 void RemoteFolder::place(std::size_t index) {
   NewFile& file = files_[index];
   file.placed = true;
-  if (file.upload.empty()) {
+  if (places::is_url(file.source)) {
+    places::rename(file.source, path(file.name));
+  } else if (file.upload.empty()) {
     places::copy(file.source, path(file.name));
   } else {
     places::rename(path(file.upload), path(file.name));

@@ -4,11 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <ranges>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "base/paths.hpp"
+#include "places/commit_record.hpp"
 #include "places/files.hpp"
+#include "places/url.hpp"
 #include "writes/durability.hpp"
 #include "writes/renames.hpp"
 #include "writes/replaceable.hpp"
@@ -60,15 +64,28 @@ fs::path folder_in_table(const plan::WriteFolder& target, const std::string& par
 
 }  // namespace
 
+Transaction::~Transaction() {
+  for (const std::string& folder : remote_work_) {
+    try {
+      places::remove(folder, places::Removal::purge);
+    } catch (const std::exception&) {
+      log_line(formatted("rowpipe: warning: the tasks' files in {} are left", folder));
+    }
+  }
+}
+
 const Snapshot& Transaction::open_inputs(const plan::Job& job) { return snapshot_.emplace(job); }
+
+fs::path Transaction::slot(const fs::path& home) {
+  auto area = areas_.find(home);
+  if (area == areas_.end()) area = areas_.emplace(home, make_area(home)).first;
+  return area->second.path() / std::to_string(slots_++);
+}
 
 fs::path Transaction::record(Change change, const fs::path& home) {
   const std::scoped_lock lock(mutex_);
-  if (change.source.empty()) {
-    auto area = areas_.find(home);
-    if (area == areas_.end()) area = areas_.emplace(home, make_area(home)).first;
-    change.source = area->second.path() / std::to_string(slots_++);
-  }
+  if (change.source.empty()) change.source = slot(home);
+  if (places::is_url(change.target)) remote_targets_[change.source] = change.target;
   return (places::is_url(change.target) ? remote_ : local_).emplace_back(std::move(change)).source;
 }
 
@@ -120,6 +137,32 @@ File Transaction::stage_file(const plan::WriteFile& target, const plan::Job& job
   File file(File::create(staged).release(), target.path);
   if (local) take_permissions(staged, path);
   return file;
+}
+
+std::string Transaction::work_folder(const plan::WriteFolder& target) {
+  const std::string path = places::resolve(target.path);
+  const std::scoped_lock lock(mutex_);
+  if (places::is_url(path)) {
+    const std::string home = places::status(path) ? path : places::parent(path);
+    return remote_work_.emplace_back(places::child(home, places::upload_name()));
+  }
+  const fs::path folder = slot(staging_home(real_path(path)));
+  if (::mkdir(folder.c_str(), 0777) != 0) throw_errno("write", target.path);
+  return folder;
+}
+
+void Transaction::adopt(const std::string& file, const fs::path& staged, const std::string& name) {
+  const fs::path path = staged / name;
+  if (fs::exists(fs::symlink_status(path))) throw Error("two tasks wrote a file named {} for the output", name);
+  if (name.contains('/')) make_folders(path.parent_path(), path);
+  const places::Url from(file);
+  const std::scoped_lock lock(mutex_);
+  if (const auto remote = remote_targets_.find(staged); remote != remote_targets_.end() && !name.contains('/')) {
+    const places::Url to(remote->second);
+    if (from.kind == to.kind && from.server == to.server) return fs::create_symlink(file, path);
+  }
+  // A partition may have a place of its own, on another file system.
+  if (places::is_url(file) || std::rename(file.c_str(), path.c_str()) != 0) places::copy(file, path.native());
 }
 
 void Transaction::remove(const std::string& path, const std::string& table_folder) {

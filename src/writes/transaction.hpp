@@ -26,7 +26,7 @@ public:
   explicit Transaction(std::stop_token interrupt = {}) : interrupt_(std::move(interrupt)) {}
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
-  virtual ~Transaction() = default;
+  virtual ~Transaction();
 
   /// Fixes the version of the files that the job reads. The engine calls it once, before it reads any.
   virtual const Snapshot& open_inputs(const plan::Job& job);
@@ -36,6 +36,10 @@ public:
   fs::path stage_folder(const plan::WriteFolder& target, const plan::Job& job, const std::string& partition = "");
   /// A device or a pipe is opened as it is.
   File stage_file(const plan::WriteFile& target, const plan::Job& job);
+  /// A hidden folder on the target's own file system, in which other machines may prepare files. It goes with this.
+  std::string work_folder(const plan::WriteFolder& target);
+  /// Moves a file from a work folder to `name` below a staged folder. Throws if that name is taken.
+  void adopt(const std::string& file, const fs::path& staged, const std::string& name);
   /// Removes a file, a link or a tree, if it exists. Naming the table that holds it makes many removals quicker.
   void remove(const std::string& path, const std::string& table_folder = "");
   /// Renames within one file system, to a name that is free.
@@ -63,6 +67,8 @@ protected:
   const std::stop_token& interrupt() const { return interrupt_; }
 
 private:
+  /// A new name in the area of `home`. The mutex is held.
+  fs::path slot(const fs::path& home);
   /// Gives the change a source in `home`, unless it has one, and returns that.
   fs::path record(Change change, const fs::path& home);
 
@@ -76,6 +82,8 @@ private:
   std::vector<Change> remote_;  ///< Not yet among the uploads.
   std::list<RemoteOutput> uploads_;
   std::vector<std::string> remote_removals_;
+  std::vector<std::string> remote_work_;
+  std::map<fs::path, std::string> remote_targets_;  ///< By staged folder.
   std::map<std::string, std::set<std::string>> partitions_;
 };
 

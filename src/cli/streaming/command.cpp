@@ -10,6 +10,7 @@
 #include "cli/report.hpp"
 #include "cli/streaming/job_conf.hpp"
 #include "cli/streaming/planner.hpp"
+#include "cluster/cluster.hpp"
 #include "exec/executor.hpp"
 #include "plan/own_settings.hpp"
 
@@ -105,8 +106,9 @@ private:
   }
 
   void declare_settings() {
-    each("--conf,--additionalconfspec", "FILE", "Settings, in Hadoop's XML",
+    each("--conf,--additionalconfspec", "FILE", "Settings, in Hadoop's XML; or spark.NAME=VALUE, for a cluster",
          [](Arguments& arguments, const std::string& path) {
+           if (path.starts_with("spark.") && path.contains('=')) return add_spark_setting(arguments.options, path);
            for (const auto& property : streaming::read_conf_file(path)) set(arguments, property);
          });
     setting("--fs,--dfs", "URL", "Where paths with no scheme are (default: this machine)", {"fs.defaultFS"});
@@ -165,7 +167,7 @@ int run_streaming(const Arguments& arguments) {
   try {
     return with_report_file(arguments.options.report, [&] {
       Cancellation cancellation;
-      const JobCounters counters = run_job(streaming::plan_job(arguments), cancellation);
+      const JobCounters counters = run_job(streaming::plan_job(arguments), cluster::engine_for, cancellation);
       if (arguments.hadoop_log) log_as_hadoop(counters);
       return 0;
     });

@@ -5,6 +5,7 @@
 
 #include "base/compression.hpp"
 #include "catalog/table_transaction.hpp"
+#include "cluster/cluster.hpp"
 #include "exec/executor.hpp"
 #include "hiveql/session/function_lookup.hpp"
 #include "hiveql/session/known_settings.hpp"
@@ -16,7 +17,7 @@ void run_in(const State& state, const plan::Job& job, const Printer& printer, Tr
   Cancellation cancellation;
   const std::stop_callback on_interrupt(state.interrupt,
                                         [&] { cancellation.fail(std::make_exception_ptr(Error("interrupted"))); });
-  run_job(job, cancellation, printer, transaction, Trial::write);
+  run_job(job, cluster::engine_for, cancellation, printer, transaction, Trial::write);
 }
 
 std::string evaluate(State& state, plan::Node fragment, const Schema& schema, std::string_view lines) {

@@ -1,4 +1,5 @@
 #include "base/secrets.hpp"
+#include "cluster/cluster.hpp"
 #include "hiveql/session/jobs.hpp"
 #include "hiveql/session/statements.hpp"
 
@@ -45,7 +46,7 @@ void execute(State& state, const ast::QueryPtr& query) {
 
 void execute(State& state, const ast::Explain& explain) {
   const plan::Job job = std::visit([&](const auto& subject) { return job_of(state, subject); }, explain.statement);
-  const std::string text = without_secrets(plan::explain(job));
+  const std::string text = without_secrets(plan::explain(job) + cluster::explain_tasks(job));
   const std::vector<std::string_view> lines = split(trim(text), '\n');
   state.print_column("Explain", {lines.begin(), lines.end()});
 }

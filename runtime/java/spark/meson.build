@@ -1,0 +1,3 @@
+foreach name : ['Driver.java', 'NativeTask.java']
+  configure_file(input: name, output: name, copy: true)
+endforeach

@@ -1,0 +1,18 @@
+sources += files(
+  'attempt_folder.cpp',
+  'bulletin.cpp',
+  'collected.cpp',
+  'coordinator.cpp',
+  'cutter.cpp',
+  'driver.cpp',
+  'explanation.cpp',
+  'inbox.cpp',
+  'messages.cpp',
+  'outbox.cpp',
+  'setting.cpp',
+  'shared_files.cpp',
+  'shipping.cpp',
+  'spark_submit.cpp',
+  'task.cpp',
+  'wire.cpp',
+)
