@@ -21,8 +21,8 @@ SMALL_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 class Cluster:
     """`url` is for --master, and `env` is what a submitting process needs."""
 
-    def __init__(self, folder: Path, cores: int) -> None:
-        self.folder, self.cores = folder, cores
+    def __init__(self, folder: Path, cores: int, hosts_apart: bool) -> None:
+        self.folder, self.cores, self.hosts_apart = folder, cores, hosts_apart
         self.home = Path(subprocess.check_output([CHECKOUT / "tools/spark-home"], text=True).strip())
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port = listener.getsockname()[1]
@@ -36,14 +36,16 @@ class Cluster:
             (folder / inner).mkdir(parents=True, exist_ok=True)
         # A worker has nothing of the user's but PATH and Java.
         env = self.env | {key: os.environ[key] for key in ("PATH", "JAVA_HOME") if key in os.environ}
+        host = f"127.0.0.{int(name.removeprefix('worker-')) + 1 if self.hosts_apart and name != 'master' else 1}"
         env |= {
+            "SPARK_LOCAL_IP": host,
             "HOME": str(folder / "home"),
             "AWS_EC2_METADATA_DISABLED": "true",
             "SPARK_SCALA_VERSION": "2.13",
             "SPARK_LOCAL_DIRS": str(folder / "local"),
             "SPARK_DAEMON_JAVA_OPTS": f"{SMALL_JVM} -Dspark.master.rest.enabled=false",
         }
-        command = [self.home / "bin/spark-class", class_name, "--host", "127.0.0.1", "--webui-port", 0, *arguments]
+        command = [self.home / "bin/spark-class", class_name, "--host", host, "--webui-port", 0, *arguments]
         with (folder / "log").open("wb") as log:
             self.daemons[name] = subprocess.Popen(
                 list(map(str, command)),
@@ -79,9 +81,12 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def serve(folder: Path, workers: int = 2, cores: int = 1) -> Iterator[Cluster]:
-    """The workers are named worker-1, worker-2 and so on, and each offers `cores`."""
-    cluster = Cluster(folder, cores)
+def serve(folder: Path, workers: int = 2, cores: int = 1, hosts_apart: bool = False) -> Iterator[Cluster]:
+    """The workers are named worker-1, worker-2 and so on, and each offers `cores`.
+
+    With `hosts_apart` each has a loopback address of its own, so that Spark takes it for another machine.
+    """
+    cluster = Cluster(folder, cores, hosts_apart)
     try:
         cluster.start("master", "org.apache.spark.deploy.master.Master", "--port", cluster.port)
         cluster.await_log("master", "ALIVE")
