@@ -92,6 +92,7 @@ Cutter::Cutter(const plan::Job& job, StageRunner& runner)
   for (const plan::Node* node : nodes) {
     if (is<plan::Script>(*node)) numbers_[node] = ++scripts;
     if (is<plan::CheckLines>(*node)) numbers_[node] = ++checks;
+    if (is<plan::Fragment>(*node)) numbers_[node] = 0;
   }
 }
 
@@ -204,7 +205,9 @@ Flow Cutter::fragment(const plan::Node& node) {
     std::vector<const Segment*> inputs;
     inputs.reserve(flows.size());
     for (const Flow& each : flows) inputs.push_back(&each == &lead ? &own : each.segments.data());
-    result.segments.push_back(joined(node, inputs, own.tasks));
+    Segment segment = joined(node, inputs, own.tasks);
+    segment.marks.push_back({.node = segment.last, .first_task = result.tasks(), .tasks = lead.tasks()});
+    result.segments.push_back(std::move(segment));
   }
   return result;
 }

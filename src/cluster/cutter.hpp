@@ -88,7 +88,7 @@ private:
   StageRunner& runner_;
   bool order_shows_;  ///< Some output has all parts in one, and so must have the order that it has on one machine.
   std::map<const plan::Node*, std::size_t> consumers_;
-  std::map<const plan::Node*, std::size_t> numbers_;  ///< Of the scripts, and of the checks.
+  std::map<const plan::Node*, std::size_t> numbers_;  ///< Of the scripts, and of the checks; 0 for a fragment.
   std::map<const plan::Node*, Sent> stored_;
 };
 

@@ -54,7 +54,7 @@ struct Source {
   TextFormat format;
 };
 
-/// Where a script's or a check's node stands in the whole job.
+/// Where a script's, a check's or a fragment's node stands in the whole job.
 struct Mark {
   plan::NodePtr node;
   std::size_t number = 0;

@@ -167,10 +167,12 @@ private:
     return *std::ranges::find(stage_.marks, &node, [](const Mark& mark) { return mark.node.get(); });
   }
 
+  std::size_t own_number(const plan::Node& node) const { return mark_of(node).first_task + assignment_.task; }
+
   ScriptPlace place(const plan::Node& node) const {
     const Mark& mark = mark_of(node);
     return {.number = mark.number,
-            .share = TaskIdentity{.task = mark.first_task + assignment_.task,
+            .share = TaskIdentity{.task = own_number(node),
                                   .tasks = mark.tasks,
                                   .tasks_at_once = executor_.tasks_at_once(),
                                   .attempts_elsewhere = executor_.attempt * (options_.retries + 1),
@@ -246,6 +248,7 @@ private:
   Excerpt excerpt_{.given = std::bind_front(&Task::given, this),
                    .place = std::bind_front(&Task::place, this),
                    .verdict = std::bind_front(&Task::verdict, this),
+                   .first_part = std::bind_front(&Task::own_number, this),
                    .replay = stage_.setting.replay,
                    .send_evidence = [this](Evidence evidence) {
                      const std::scoped_lock lock(mutex_);

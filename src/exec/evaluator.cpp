@@ -236,12 +236,13 @@ Stream Evaluator::compute(const plan::Node& node, const plan::Fragment& fragment
   if (!relational_) relational_.emplace(context_, context_.memory.total() / 2);
   const bool as_it_is = request.format && request.columns == all_columns(node.schema.size());
   const TextFormat format = as_it_is ? *request.format : TextFormat::lossless();
-  const RowWiseStep step = [this, &node, format](Stream rows) {
-    return relational_->evaluate(node, {std::move(rows)}, format);
+  const std::size_t first_part = excerpt_ != nullptr ? excerpt_->first_part(node) : 0;
+  const RowWiseStep step = [this, &node, format, first_part](Stream rows) {
+    return relational_->evaluate(node, {std::move(rows)}, format, first_part);
   };
   const bool searched = context_.options.find_bad_row || context_.options.max_bad_rows > 0;
   const bool traceable = searched && fragment.row_wise && only_scans(*node.inputs[0]) && !first.uncut;
-  Stream result = traceable ? traced(first, step) : relational_->evaluate(node, std::move(inputs), format);
+  Stream result = traceable ? traced(first, step) : relational_->evaluate(node, std::move(inputs), format, first_part);
   if (fragment.row_wise) {
     result.interleaved = first.interleaved;
     result.shuffled = first.shuffled;

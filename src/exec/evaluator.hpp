@@ -47,6 +47,7 @@ struct Excerpt {
   std::function<std::optional<Stream>(const plan::Node&, const Request&)> given;
   std::function<ScriptPlace(const plan::Node&)> place;
   std::function<LineVerdict(const plan::Node&)> verdict;
+  std::function<std::size_t(const plan::Node&)> first_part;  ///< The task's number among those of a fragment.
   ReplaySite replay;
   std::function<void(Evidence)> send_evidence;
 };

@@ -20,6 +20,7 @@ public:
     Stream stream;
     std::size_t next_part = 0;  ///< The parts before it are taken.
     std::size_t end_part = 0;
+    std::size_t parts_elsewhere = 0;  ///< Other tasks have so many parts whose rows come before these.
     bool scanned = false;
   };
 
@@ -27,6 +28,7 @@ public:
       : inputs_(std::move(inputs)), output_(std::move(output)), results_(lead_bytes) {}
 
   const Stream& stream(std::size_t input) const { return inputs_.at(input).stream; }
+  std::size_t parts_elsewhere(std::size_t input) const { return inputs_[input].parts_elsewhere; }
   /// Returns how many parts the scan has. Throws on a second call for one input.
   std::size_t begin_scan(std::size_t input);
   /// Nothing once all are taken.

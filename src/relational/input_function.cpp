@@ -73,7 +73,7 @@ private:
     if (!part || execution_.stopped().stop_requested()) return false;
     source_ = stream_.open(*part);
     on_stop_.emplace(execution_.stopped(), Abandon{source_.get()});
-    ordinal_ = static_cast<std::int64_t>(*part << row_bits);
+    ordinal_ = static_cast<std::int64_t>((execution_.parts_elsewhere(input_) + *part) << row_bits);
     return true;
   }
 

@@ -73,7 +73,7 @@ struct RelationalEngine::State {
   }
 
   void run_by_part(const std::string& sql, const std::vector<std::size_t>& whole, std::vector<Stream> streams,
-                   Stream& result) {
+                   std::size_t first_part, Stream& result) {
     for (std::size_t number = 0; number < streams.size(); ++number) {
       if (std::ranges::contains(whole, number)) continue;
       result.parts = streams[number].parts;
@@ -85,11 +85,15 @@ struct RelationalEngine::State {
         streams[number] = store(recode(streams[number], carrier_format(streams[number])), context);
       }
     }
-    result.open = [this, sql, whole, streams = std::move(streams), output = result.layout](std::size_t part) {
+    result.open = [this, sql, whole, first_part, streams = std::move(streams),
+                   output = result.layout](std::size_t part) {
       std::vector<Execution::Input> inputs;
       for (const Stream& stream : streams) {
         const bool all = std::ranges::contains(whole, inputs.size());
-        inputs.push_back({.stream = stream, .next_part = all ? 0 : part, .end_part = all ? stream.parts : part + 1});
+        inputs.push_back({.stream = stream,
+                          .next_part = all ? 0 : part,
+                          .end_part = all ? stream.parts : part + 1,
+                          .parts_elsewhere = all ? 0 : first_part});
       }
       return std::make_unique<ResultSource>(
           [this, sql, inputs = std::move(inputs), output] { return start(sql, inputs, output, block_bytes); });
@@ -123,14 +127,15 @@ RelationalEngine::RelationalEngine(JobContext& context, std::uint64_t memory_byt
 
 RelationalEngine::~RelationalEngine() = default;
 
-Stream RelationalEngine::evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format) {
+Stream RelationalEngine::evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format,
+                                  std::size_t first_part) {
   const auto& fragment = std::get<plan::Fragment>(node.step);
   state_->open().add_kernels(fragment);
   const std::string sql = emitting_sql(fragment, node.schema);
   Stream result{.layout = {.schema = node.schema, .format = format, .clean = true},
                 .columns = all_columns(node.schema.size())};
   if (fragment.row_wise || fragment.by_part) {
-    state_->run_by_part(sql, fragment.whole_inputs, std::move(inputs), result);
+    state_->run_by_part(sql, fragment.whole_inputs, std::move(inputs), first_part, result);
   } else {
     state_->run_whole(sql, fragment.ordered, std::move(inputs), result);
   }

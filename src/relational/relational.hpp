@@ -18,11 +18,11 @@ public:
   ~RelationalEngine();
 
   /// The rows of `node`, a plan::Fragment, as clean lines in `format`. Each input is read at most once.
-  /// One that is row-wise or by part has the parts of its inputs. A part's number is in its rows' ordinals, so a task
-  /// that runs just one part must leave it that number.
+  /// One that is row-wise or by part has the parts of its inputs. A part's number is in its rows' ordinals, and
+  /// counts from `first_part` in a cluster's task.
   /// Any other may do much of its work before this returns. Its result is one part if it is ordered or
   /// `context.parts_for()` its size says so, and otherwise interleaved parts.
-  Stream evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format);
+  Stream evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format, std::size_t first_part);
 
 private:
   struct State;

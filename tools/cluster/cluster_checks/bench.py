@@ -72,7 +72,9 @@ def print_rates(log: Path, spans: dict[str, tuple[float, float]], input_bytes: i
         for tasks in stages.values():
             if len(tasks) > 1 and began <= tasks[0]["Task Info"]["Launch Time"] / 1000 <= ended:
                 number += 1
-                seconds = sum(task["Task Info"]["Finish Time"] - task["Task Info"]["Launch Time"] for task in tasks) / 1000
+                seconds = (
+                    sum(task["Task Info"]["Finish Time"] - task["Task Info"]["Launch Time"] for task in tasks) / 1000
+                )
                 sent = sum(task["Task Metrics"]["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)
                 rate = input_bytes / 1e6 / seconds
                 print(f"{job:12}{number:6}{len(tasks):6}{seconds:14.2f}{sent / 1e6:13.0f}{rate:24.0f}")
