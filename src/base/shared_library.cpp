@@ -9,7 +9,12 @@ namespace {
 
 void* checked(void* result) {
   if (result != nullptr) return result;
-  throw Error("cannot load a library: {}\n  hint: if a file is missing, install or build rowpipe again", ::dlerror());
+  const std::string_view cause = ::dlerror();
+  std::string_view hint;
+  if (cause.contains("No such file")) hint = "\n  hint: install or build rowpipe again";
+  if (cause.contains("to map") || cause.contains("cannot map"))
+    hint = "\n  hint: it may need more memory than `ulimit -v` or `-d` allows";
+  throw Error("cannot load a library: {}{}", cause, hint);
 }
 
 }  // namespace

@@ -47,3 +47,13 @@ def test_a_thread_that_cannot_start_names_the_limits(rowpipe):
     errors = rowpipe.fails("run", "--map", "cat", preexec_fn=limit(resource.RLIMIT_DATA, 4 << 20)).err
     assert "cannot start a thread" in errors
     assert "ulimit -u" in errors
+
+
+def test_a_library_that_does_not_fit_names_the_limit(rowpipe):
+    results = [
+        rowpipe.run("-S", "-e", "SELECT 1 + rand()", preexec_fn=limit(resource.RLIMIT_AS, megabytes << 20))
+        for megabytes in range(80, 200, 15)
+    ]
+    refusals = [result.err for result in results if "cannot load a library" in result.err]
+    assert refusals
+    assert all("ulimit -v" in errors for errors in refusals)
