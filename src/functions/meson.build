@@ -16,6 +16,7 @@ sources += files(
   'column.cpp',
   'decimal.cpp',
   'expression.cpp',
+  'field_decoder.cpp',
   'lowering.cpp',
   'numbers/bases.cpp',
   'numbers/mathematics.cpp',

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "codec/field_codec.hpp"
+#include "functions/field_decoder.hpp"
 #include "hosts/instance.hpp"
 #include "stream/field_index.hpp"
 
@@ -74,15 +75,8 @@ private:
 
   void read_column(std::size_t field, const Type& type, ColumnBuilder& out) const {
     out.clear();
-    for (std::size_t row = 0; row < index_.rows(); ++row) {
-      const std::string_view text = index_.field(row, field);
-      if (type.kind != Kind::string || is_null_field(text, format())) {
-        out.add(decode_field(text, type, format()));
-      } else {
-        unescape_field(out.text(), text, format());
-        out.end_text();
-      }
-    }
+    const functions::FieldDecoder decoder(type, format());
+    for (std::size_t row = 0; row < index_.rows(); ++row) decoder.add(index_.field(row, field), out);
   }
 
   std::string_view passed_text(std::size_t row) const { return passed_ == 0 ? "" : index_.fields(row, 0, passed_ - 1); }

@@ -2,6 +2,7 @@
 
 #include "codec/field_codec.hpp"
 #include "codec/scalar_text.hpp"
+#include "functions/field_decoder.hpp"
 #include "relational/vectors.hpp"
 
 namespace rowpipe::relational {
@@ -57,12 +58,11 @@ void ColumnReader::read_plain(std::size_t first_row, std::size_t rows, duckdb_ve
 }
 
 void ColumnReader::read_values(std::size_t first_row, std::size_t rows, duckdb_vector vector) {
+  const functions::FieldDecoder decoder(column_.type, format_);
   builder_.clear();
   for (std::size_t row = 0; row < rows; ++row) {
     const std::string_view text = index_.field(first_row + row, field_);
-    const Value value = decode_field(text, column_.type, format_);
-    if (value.is_null() && !is_null_field(text, format_)) report(text);
-    builder_.add(value);
+    if (!decoder.add(text, builder_) && !is_null_field(text, format_)) report(text);
   }
   copy_into(vector, builder_);
 }

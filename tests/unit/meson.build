@@ -3,6 +3,7 @@ units = executable(
   'units',
   files(
     'codec_test.cpp',
+    'field_decoder_test.cpp',
     'relational_test.cpp',
     'stream_test.cpp',
     'text_test.cpp',
