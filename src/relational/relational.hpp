@@ -22,7 +22,8 @@ public:
   /// counts from `first_part` in a cluster's task.
   /// Any other may do much of its work before this returns. Its result is one part if it is ordered or
   /// `context.parts_for()` its size says so, and otherwise interleaved parts.
-  Stream evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format, std::size_t first_part);
+  Stream evaluate(const plan::Node& node, std::vector<Stream> inputs, const TextFormat& format,
+                  std::size_t first_part = 0);
 
 private:
   struct State;
