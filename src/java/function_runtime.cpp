@@ -63,8 +63,12 @@ Paths host_jars(HiveVersion version) {
   sources.push_back(runtime_path("functions") / folder_name(std::min(version, HiveVersion::v3_1)) / "Times.java");
   const fs::path classes = compile(sources, class_path_of(jars), java_release, purpose);
   const std::string name = formatted("rowpipe-{}.jar", folder_name(version));
-  const fs::path folder = made_once("host-" + digest_of(classes.native()), [&](const fs::path& fresh) {
-    run_tool({tool("jar", purpose), "--create", "--file", fresh / name, "-C", classes, "."}, "pack the Java host");
+  const fs::path logging = runtime_path("functions/host/simplelogger.properties");
+  const std::string key = digest_of(classes.native() + read_file(logging));
+  const fs::path folder = made_once("host-" + key, [&](const fs::path& fresh) {
+    run_tool({tool("jar", purpose), "--create", "--file", fresh / name, "-C", classes, ".", "-C", logging.parent_path(),
+              logging.filename()},
+             "pack the Java host");
     std::string list = name;
     for (const fs::path& jar : jars) list.append(":").append(jar.filename());
     File::create(fresh / list_name(version)).write(list);
@@ -74,19 +78,13 @@ Paths host_jars(HiveVersion version) {
 }
 
 std::vector<std::string> jvm_words(HiveVersion version, const Paths& jars) {
-  std::vector<std::string> words{tool("java", purpose),
-                                 "-XX:+UseParallelGC",
-                                 "-XX:-UsePerfData",
-                                 "-XX:-OmitStackTraceInFastThrow",
-                                 "-Xlog:disable",
-                                 "--enable-native-access=ALL-UNNAMED",
-                                 "-Dfile.encoding=UTF-8",
-                                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                                 "-Dorg.slf4j.simpleLogger.log.org.apache.hadoop=error",
-                                 "-Dorg.slf4j.simpleLogger.showThreadName=false",
-                                 formatted("-Drowpipe.hive.version={}", name_of(version)),
-                                 "-cp",
-                                 class_path_of(jars)};
+  std::vector<std::string> words{
+      tool("java", purpose), "-XX:+UseParallelGC", "-XX:-UsePerfData", "-XX:-OmitStackTraceInFastThrow",
+      "-Xlog:disable", "--enable-native-access=ALL-UNNAMED", "-Dfile.encoding=UTF-8",
+      // A search for these two would open every jar, and take longer than the rest of the start.
+      "-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.EPollSelectorProvider",
+      "-Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider", "-Dslf4j.internal.verbosity=WARN",
+      formatted("-Drowpipe.hive.version={}", name_of(version)), "-cp", class_path_of(jars)};
   // Hive, and functions written for Java 8, reach into these.
   for (const std::string_view package : {"java.io", "java.lang", "java.lang.reflect", "java.net", "java.nio",
                                          "java.time", "java.util", "java.util.concurrent", "sun.nio.ch"}) {
@@ -155,6 +153,9 @@ Paths hive_jars(HiveVersion version) {
   std::erase_if(jars, [&](const fs::path& jar) {
     return jar.filename().native().starts_with("log4j-slf4j") || !names.insert(jar.filename()).second;
   });
+  // Hive 2.3 has an older SLF4J inside it.
+  std::ranges::stable_partition(jars,
+                                [](const fs::path& jar) { return jar.filename().native().starts_with("slf4j-"); });
   return jars;
 }
 
