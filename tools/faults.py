@@ -131,7 +131,7 @@ KINDS = IN_SCRIPTS + 2 * DISKS_AND_SIGNALS + LIMITS
 
 
 def draw(rng: random.Random, number: int) -> list[Fault]:
-    """The kinds take turns. A faulty script may meet a second fault, but no limit, under which it would do otherwise."""
+    """The kinds take turns. A faulty script may meet a second fault, but no limit, under which it might not run."""
     kind = KINDS[number % len(KINDS)]
     kinds = [kind, rng.choice(DISKS_AND_SIGNALS)] if kind in IN_SCRIPTS and rng.random() < 0.25 else [kind]
     return [each(rng) for each in kinds]

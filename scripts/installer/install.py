@@ -4,7 +4,6 @@ scripts/install, scripts/package and `meson install` all come here. The last nam
 """
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile

@@ -12,6 +12,8 @@ import threading
 import conftest
 import pytest
 from conftest import CHECKOUT, PROGRAM
+from test_native_functions import FUNCTIONS, compile_library
+from test_remote_functions import serving
 
 DEPS = (CHECKOUT / ".deps").resolve()
 
@@ -40,12 +42,18 @@ def installed(rowpipe, prefix, tmp_path, monkeypatch):
     return rowpipe
 
 
-def test_every_kind_of_job_runs(installed, s3):
-    environment = installed.env | {"S3_FOLDER": str(s3)}
-    tour = ["bash", CHECKOUT / "tests/jobs/tour.sh"]
-    done = subprocess.run(tour, cwd=installed.folder, env=environment, capture_output=True, text=True, check=False)
+def test_every_kind_of_job_runs(installed, s3, tmp_path):
+    library = compile_library(FUNCTIONS, tmp_path / "functions.so")
+    with serving(tmp_path) as service:
+        environment = installed.env | {
+            "S3_FOLDER": str(s3),
+            "NATIVE_LIBRARY": str(library),
+            "FUNCTION_SERVICE": service,
+        }
+        tour = ["bash", CHECKOUT / "tests/jobs/tour.sh"]
+        done = subprocess.run(tour, cwd=installed.folder, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert "ok s3" in done.stdout
+    assert "ok remote function" in done.stdout
 
 
 def test_scripts_import_the_installed_library(installed, prefix):
@@ -73,6 +81,13 @@ def test_manual_completions_and_notices(prefix):
     for name in ("libstdcxx", "libduckdb", "libiconv", "cli11", "xxhash", "micromamba", "ca-certificates"):
         assert re.search(f"^{name} [0-9]", notices, re.MULTILINE), name
     assert "GCC RUNTIME LIBRARY EXCEPTION" in notices
+
+
+def test_all_of_runtime_is_installed(prefix):
+    def names(folder):
+        return {str(path.relative_to(folder)) for path in folder.rglob("*.*") if path.suffix in {".py", ".java", ".h"}}
+
+    assert names(prefix / "lib/rowpipe/runtime") == names(CHECKOUT / "runtime")
 
 
 def test_a_stranger_in_the_way_is_kept(tmp_path):

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # One job of each kind, by the `rowpipe` on PATH and in the current folder, with only what a minimal Debian has. Between
-# them they load every library and data file of an installation. S3_FOLDER adds a job there, and PACK=1 those that
-# fetch a Python.
+# them they load every library and data file of an installation. It needs S3_FOLDER and NATIVE_LIBRARY, a build of
+# native/functions.c. FUNCTION_SERVICE adds a remote function, and PACK=1 fetches a Python in place of the one on PATH.
 set -euo pipefail
 
 expect() {
@@ -56,14 +56,22 @@ expect archive 3 sql "ADD ARCHIVE kit.tgz; SELECT TRANSFORM(w) USING 'kit.tgz/co
 expect "no leak" "${LD_LIBRARY_PATH-none} ${LD_PRELOAD-none}" rowpipe run words/a.tsv \
   --map 'echo "${LD_LIBRARY_PATH-none} ${LD_PRELOAD-none}"; ! grep rowpipe/lib/ /proc/self/maps'
 
-if [[ -v S3_FOLDER ]]; then
-  rowpipe run words -o "$S3_FOLDER/words.tsv.gz" 2> errors
-  expect s3 "$(< words/a.tsv)" rowpipe run "$S3_FOLDER/words.tsv.gz"
-fi
+rowpipe run words -o "$S3_FOLDER/words.tsv.gz" 2> errors
+expect s3 "$(< words/a.tsv)" rowpipe run "$S3_FOLDER/words.tsv.gz"
 
+python=python3 environment=''
 if [[ -v PACK ]]; then
   rowpipe pack --python 3.13 -o env.tar > /dev/null
-  echo 'import rowpipe; rowpipe.write((w, n * 2) for w, n in rowpipe.rows())' > double.py
-  expect pack $'pear\t2\nfig\t4\npear\t6' sql "ADD ARCHIVE env.tar; ADD FILE double.py;
-    SELECT TRANSFORM(w, n) USING 'env.tar/bin/python double.py' AS (w, n INT) FROM words"
+  python=env.tar/bin/python environment=", 'environment' = 'env.tar'"
+fi
+printf 'import rowpipe\nrowpipe.write((n * 2,) for n, in rowpipe.rows())\n' > double.py
+expect "python script" $'2\n4\n6' sql "${PACK+ADD ARCHIVE env.tar;} ADD FILE double.py;
+  SELECT TRANSFORM(n) USING '$python double.py' AS (n INT) FROM words"
+
+call() { sql "CREATE TEMPORARY FUNCTION f(INT) RETURNS INT PROPERTIES ($1); SELECT f(n) FROM words"; }
+echo 'def triple(n): return n * 3' > triple.py
+expect "python function" $'3\n6\n9' call "'type' = 'PYTHON_UDF', 'file' = 'triple.py', 'symbol' = 'triple' $environment"
+expect "native function" $'1\n2\n3' call "'type' = 'NATIVE', 'file' = '$NATIVE_LIBRARY', 'symbol' = 'same'"
+if [[ -v FUNCTION_SERVICE ]]; then
+  expect "remote function" $'1\n2\n3' call "'type' = 'RPC', 'object_file' = '$FUNCTION_SERVICE', 'symbol' = 'add'"
 fi
