@@ -135,7 +135,8 @@ def test_a_failure_shows_the_users_frames(rowpipe, action, cause, knows_row):
     error = rowpipe.sql_fails(create("mine(INT) RETURNS INT", code) + f"SELECT mine(n) FROM {NUMBERS}").err
     assert re.search(f"function mine .* failed: .*{re.escape(cause)}", error)
     assert re.search('"<function mine>", line 3,? in inner', error)
-    assert ("arguments: 3000\n" in error and "_host" not in error) == knows_row
+    assert "_host" not in error
+    assert ("arguments: 3000\n" in error) == knows_row
 
 
 @pytest.mark.parametrize(
