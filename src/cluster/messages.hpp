@@ -111,8 +111,9 @@ struct Witness {
 struct Setting {
   plan::JobOptions options;
   std::vector<plan::Resource> resources;
-  std::map<std::string, Shipment> shipments;  ///< By their paths in the plan.
-  std::map<std::string, Shipment> pythons;    ///< By python::Stores' titles.
+  std::map<std::string, Shipment> shipments;   ///< By their paths in the plan.
+  std::map<std::string, Shipment> pythons;     ///< By python::Stores' titles.
+  std::map<std::string, Shipment> java_files;  ///< What hosts of Java functions need, by base name.
   std::map<std::string, std::string> file_system_settings;
   std::map<std::string, std::string> variables;
   std::vector<Witness> witnesses;

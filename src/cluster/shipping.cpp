@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "cluster/shared_files.hpp"
+#include "hosts/java_version.hpp"
+#include "java/function_runtime.hpp"
 #include "places/fetch.hpp"
 #include "places/path.hpp"
 #include "python/archive_writer.hpp"
@@ -33,14 +36,22 @@ void visit_paths(plan::UserFunction& function, const PathVisitor& visit) {
   visit_paths(function.resources, visit);
 }
 
+void for_each_function(plan::Node& node,
+                       const std::function<void(plan::UserFunction&, const plan::QueryContext&)>& visit) {
+  if (auto* step = std::get_if<plan::TableFunction>(&node.step)) visit(step->call.function, step->context);
+  if (auto* fragment = std::get_if<plan::Fragment>(&node.step)) {
+    for (plan::KernelRecipe& kernel : fragment->kernels) {
+      if (kernel.user) visit(kernel.user->function, fragment->context);
+    }
+  }
+}
+
 /// The paths of all the files that the node's functions use.
 void visit_paths(plan::Node& node, const PathVisitor& visit) {
-  if (auto* step = std::get_if<plan::TableFunction>(&node.step)) visit_paths(step->call.function, visit);
+  for_each_function(node,
+                    [&](plan::UserFunction& function, const plan::QueryContext&) { visit_paths(function, visit); });
   auto* fragment = std::get_if<plan::Fragment>(&node.step);
   if (fragment == nullptr) return;
-  for (plan::KernelRecipe& kernel : fragment->kernels) {
-    if (kernel.user) visit_paths(kernel.user->function, visit);
-  }
   const auto added = fragment->context.settings.find("hive.added.files.path");
   if (added == fragment->context.settings.end()) return;
   auto paths = std::ranges::to<std::vector<std::string>>(split(added->second, ','));
@@ -117,9 +128,19 @@ void ship_files(const plan::Job& job, Setting& setting, Driver& driver, JobConte
     if (!is_link && !setting.shipments.contains(path)) setting.shipments[path] = ship(path, driver, context);
   };
   visit_paths(setting.resources, note);
+  std::set<java::HiveVersion> hives;
   for (const plan::Node* node : plan::nodes_in_order(job)) {
     plan::Node copy = *node;
     visit_paths(copy, note);
+    for_each_function(copy, [&](const plan::UserFunction& function, const plan::QueryContext& query) {
+      using enum plan::UserFunction::Contract;
+      if (function.contract == hive || function.contract == doris)
+        hives.insert(hosts::hive_version_for(function, query));
+    });
+  }
+  for (const java::HiveVersion version : hives) {
+    for (const fs::path& file : java::runtime_files(version))
+      setting.java_files[file.filename()] = ship(file, driver, context);
   }
   for (const plan::Resource& link : job.resources) {
     if (setting.shipments.contains(link.path)) continue;
@@ -144,6 +165,13 @@ Delivery::Delivery(Stage& stage, fs::path arrived, fs::path own, Cancellation& c
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): decode() made it, and nobody has seen it yet.
     visit_paths(const_cast<plan::Node&>(*node), replace);
   }
+  if (!setting.java_files.empty()) {
+    Digest names;
+    for (const Shipment& file : std::views::values(setting.java_files)) names.add(file.name);
+    const fs::path folder = own_ / digest_of(arrived_.native() + names.name());
+    for (const Shipment& file : std::views::values(setting.java_files)) link_into(folder, file);
+    setting.variables[java::shipped_files_variable] = folder;
+  }
   python::Stores stores;
   for (const auto& [title, shipment] : setting.pythons) stores[title] = arrived_ / shipment.name;
   python::supply_stores(std::move(stores));
@@ -157,10 +185,14 @@ fs::path Delivery::unwrap(const Shipment& shipment) {
     return folders_[shipment.name].folder / shipment.base_name;
   }
   // Each of the executor's tasks has it at one path, so the cache knows an archive without reading it.
-  const fs::path named = own_ / digest_of(parcel.native()) / shipment.base_name;
-  fs::create_directories(named.parent_path());
+  return link_into(own_ / digest_of(parcel.native()), shipment);
+}
+
+fs::path Delivery::link_into(const fs::path& folder, const Shipment& shipment) const {
+  fs::path named = folder / shipment.base_name;
+  fs::create_directories(folder);
   std::error_code made_already;
-  fs::create_symlink(parcel, named, made_already);
+  fs::create_symlink(arrived_ / shipment.name, named, made_already);
   return named;
 }
 

@@ -15,11 +15,13 @@ void ship_files(const plan::Job& job, Setting& setting, Driver& driver, JobConte
 /// On a worker: the shipped files, for as long as it lives.
 class Delivery {
 public:
-  /// Spark has put its files in `arrived`, and `own` lasts as long as they do. The stage's paths become the worker's.
+  /// Spark has put its files in `arrived`, and `own` lasts as long as they do. The stage's paths and variables become
+  /// the worker's.
   Delivery(Stage& stage, fs::path arrived, fs::path own, Cancellation& cancellation);
 
 private:
   fs::path unwrap(const Shipment& shipment);
+  fs::path link_into(const fs::path& folder, const Shipment& shipment) const;
 
   fs::path arrived_;
   fs::path own_;

@@ -20,6 +20,7 @@ namespace rowpipe::cluster {
 namespace {
 
 constexpr std::string_view purpose = "jobs on a cluster";
+constexpr const char* jar_name = "rowpipe-spark.jar";
 constexpr int java_release = 17;
 
 /// The user's --conf comes later, and so overrules these.
@@ -51,17 +52,14 @@ fs::path driver_jar(const fs::path& submit) {
        real_path(submit)},
       "find Spark's jars");
   const fs::path classes =
-      java::compile({java::runtime_path("spark/Driver.java"), java::runtime_path("spark/NativeTask.java"),
-                     java::runtime_path("hadoop/HadoopFiles.java")},
+      java::compile({java::runtime_path("spark/Driver.java"), java::runtime_path("spark/Installation.java"),
+                     java::runtime_path("spark/NativeTask.java"), java::runtime_path("hadoop/HadoopFiles.java")},
                     real_path(fs::path(home) / "jars") / "*", java_release, purpose);
-  fs::path jar = classes.native() + ".jar";
-  if (!fs::exists(jar)) {
-    const ScratchPath fresh(classes.parent_path() / hidden_name());
-    java::run_tool({java::tool("jar", purpose), "--create", "--file", fresh.path(), "-C", classes, "."},
+  const auto pack = [&](const fs::path& folder) {
+    java::run_tool({java::tool("jar", purpose), "--create", "--file", folder / jar_name, "-C", classes, "."},
                    "pack Spark's driver");
-    fs::rename(fresh.path(), jar);
-  }
-  return jar;
+  };
+  return java::made_once("spark-" + digest_of(classes.native()), pack) / jar_name;
 }
 
 }  // namespace
@@ -86,7 +84,7 @@ fs::path installation_archive(bool silent, const Cancellation& cancellation) {
   }
   // Among the downloads, it is listed, cleared and trimmed as they are.
   const fs::path folder = private_cache_folder("fetched") / "rowpipe" / version.name();
-  fs::path archive = folder / "rowpipe.tgz";
+  fs::path archive = folder / "rowpipe.tzst";
   if (fs::exists(archive)) {
     fs::last_write_time(folder, fs::file_time_type::clock::now());
     return archive;

@@ -13,7 +13,7 @@ namespace rowpipe::cluster {
 /// The user's spark-submit, with arguments up to the driver's jar.
 std::vector<std::string> submit_command(const plan::JobOptions& options);
 
-/// This program with all its files, as a .tgz.
+/// This program with all its files, as Installation.java expects them.
 fs::path installation_archive(bool silent, const Cancellation& cancellation);
 
 }  // namespace rowpipe::cluster

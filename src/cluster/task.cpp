@@ -125,6 +125,7 @@ private:
     std::ranges::for_each(stage_.setting.witnesses, check_witness);
     report_.basis = inbox_.emplace(from_executor, stage_.sources, context_).basis();
     delivery_.emplace(stage_, executor_.arrived, executor_.own, cancellation_);
+    take_on(stage_.setting);
     if (!stage_.work_folder.empty()) attempt_.emplace(stage_.work_folder, context_.temp_dir);
     if (options_.hadoop_job && attempt_) context_.side_output = attempt_->folder("");
     job_ = {.outputs = {{.node = stage_.last}}, .resources = stage_.setting.resources, .options = options_};
@@ -276,7 +277,6 @@ int run_task(const std::vector<std::string>& arguments) {
   for (const int pipe : {STDIN_FILENO, STDOUT_FILENO}) ::fcntl(pipe, F_SETPIPE_SZ, exchange_block_bytes);
   auto stage = decode<Stage>(read_piece(from_executor));
   auto assignment = decode<Assignment>(read_piece(from_executor));
-  take_on(stage.setting);
   hosts::set_temp_dir(executor.own);
   // What this process and its children print goes to the user, with the news.
   const File log = File::temporary(executor.own);

@@ -8,6 +8,7 @@ import java.io.DataOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,19 +20,23 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.spark.Partition;
 import org.apache.spark.Partitioner;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.rdd.PartitionPruningRDD;
+import org.apache.spark.rdd.PartitionCoalescer;
+import org.apache.spark.rdd.PartitionGroup;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.util.CollectionAccumulator;
+import scala.Option;
 import scala.Tuple2;
 
 /**
@@ -58,6 +63,20 @@ public final class Driver extends SparkListener {
 
   /** A stage's blocks by NativeTask.key(). One more partition holds the reports, so they are of the same attempts. */
   private record Exchange(JavaPairRDD<Long, byte[]> blocks, int partitions) {}
+
+  /** Gives each task its own partition of an exchange, or all but that of the reports. */
+  private record Reading(boolean all, int partitions) implements PartitionCoalescer, Serializable {
+    @Override
+    public PartitionGroup[] coalesce(int tasks, RDD<?> exchange) {
+      Partition[] sent = exchange.partitions();
+      PartitionGroup[] groups = new PartitionGroup[tasks];
+      for (int task = 0; task < tasks; ++task) {
+        groups[task] = new PartitionGroup(Option.empty());
+        for (int at = all ? 0 : task; at < (all ? partitions : task + 1); ++at) groups[task].partitions().addOne(sent[at]);
+      }
+      return groups;
+    }
+  }
 
   private static final class ByKey extends Partitioner {
     private static final long serialVersionUID = 1;
@@ -127,7 +146,7 @@ public final class Driver extends SparkListener {
   private List<byte[]> start() {
     spark = new JavaSparkContext(new SparkConf());
     spark.sc().addSparkListener(this);
-    spark.sc().addArchive(new File(installation).toURI() + "#" + NativeTask.INSTALLATION);
+    ship(installation);
     var watch = Executors.newSingleThreadScheduledExecutor();
     watch.schedule(this::warnIfWaiting, PATIENCE_SECONDS, TimeUnit.SECONDS);
     return List.of();
@@ -157,7 +176,7 @@ public final class Driver extends SparkListener {
     String[] inlets = text(request.get(3)).isEmpty() ? new String[0] : text(request.get(3)).split(" ");
     for (int position = 0; position < inlets.length; ++position) {
       int inlet = position;
-      JavaRDD<byte[]> blocks = blocksOf(inlets[inlet], tasks);
+      JavaRDD<byte[]> blocks = blocksOf(inlets[inlet], assignments.size());
       inputs = inputs.zipPartitions(blocks.map(block -> new Tuple2<>(inlet, block)), NativeTask::chain);
     }
     CollectionAccumulator<byte[]> news = spark.sc().collectionAccumulator(NEWS + stage);
@@ -170,12 +189,11 @@ public final class Driver extends SparkListener {
     return exchange.blocks.values().collectPartitions(new int[] {partitions})[0];
   }
 
-  private JavaRDD<byte[]> blocksOf(String inlet, JavaRDD<byte[]> tasks) {
+  private JavaRDD<byte[]> blocksOf(String inlet, int tasks) {
     Exchange exchange = exchanges.get(Integer.valueOf(inlet.replace("*", "")));
-    JavaRDD<byte[]> all = exchange.blocks.values();
-    int partitions = exchange.partitions;
-    JavaRDD<byte[]> blocks = all.wrapRDD(PartitionPruningRDD.create(all.rdd(), index -> (int) index < partitions));
-    return inlet.startsWith("*") ? tasks.cartesian(blocks.coalesce(1)).values() : blocks;
+    JavaRDD<byte[]> blocks = exchange.blocks.values();
+    var reading = new Reading(inlet.startsWith("*"), exchange.partitions);
+    return blocks.wrapRDD(blocks.rdd().coalesce(tasks, false, Option.apply(reading), null));
   }
 
   private List<byte[]> fetch(List<byte[]> request) {

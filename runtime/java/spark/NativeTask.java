@@ -19,7 +19,6 @@ import scala.Tuple2;
 
 /** One run of `rowpipe cluster-task`: it is sent all its input, and then gives keyed blocks and last its report. */
 final class NativeTask implements Iterator<Tuple2<Long, byte[]>> {
-  static final String INSTALLATION = "rowpipe-program";
   private static final int NEWS = 1;
   private static final int REPORT = 2;
 
@@ -56,7 +55,7 @@ final class NativeTask implements Iterator<Tuple2<Long, byte[]>> {
     File arrived = new File(SparkFiles.getRootDirectory()).getCanonicalFile();
     File own = new File(Utils.getLocalDir(SparkEnv.get().conf()), "rowpipe").getAbsoluteFile();
     own.mkdir();
-    String program = new File(arrived, INSTALLATION + "/rowpipe").getPath();
+    String program = Installation.unpacked(arrived.toPath(), own.toPath()).toString();
     var builder = new ProcessBuilder(program, "cluster-task", arrived.getPath(), own.getPath(),
         Integer.toString(context.attemptNumber()), SparkEnv.get().conf().get("spark.task.cpus", "1"));
     File jar = new File(NativeTask.class.getProtectionDomain().getCodeSource().getLocation().toURI());

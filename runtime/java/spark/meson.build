@@ -1,3 +1,3 @@
-foreach name : ['Driver.java', 'NativeTask.java']
+foreach name : ['Driver.java', 'Installation.java', 'NativeTask.java']
   configure_file(input: name, output: name, copy: true)
 endforeach
