@@ -5,6 +5,7 @@ A case passes if it gives its recorded answer, or else the one that it gives on 
 
 import argparse
 import fnmatch
+import os
 import shlex
 import subprocess
 from pathlib import Path
@@ -35,7 +36,8 @@ def check(options: argparse.Namespace, cluster: Cluster, work: Path) -> bool:
     runner = program_as_module("tests/cases/run")
     root = options.cases.resolve()
     flags = ["--jobs", str(options.tasks), "--hiveconf", "hive.auto.convert.join=false"] if options.tasks else []
-    command = [f"ROWPIPE_CACHE={work}/cache", options.rowpipe, *flags]
+    # The cases share a cache, which holds the program as it is packed for the workers.
+    command = [f"ROWPIPE_CACHE={os.environ.get('ROWPIPE_CACHE', work / 'cache')}", options.rowpipe, *flags]
     passed = failed = on_cluster = 0
     with relay(work / "relay", cluster.home) as shared:
         here = make_engine(work / "here", ["env", *command])
