@@ -120,10 +120,13 @@ Layout Inbox::layout(std::size_t source) const {
 }
 
 Stream Inbox::lines(std::size_t source) const {
+  std::uint64_t bytes = 0;
+  for (const Extent& extent : std::views::values(received_[source].lines)) bytes += extent.size;
   return {.layout = layout(source),
           .columns = all_columns(sources_[source].schema.size()),
           .open = [this, source](std::size_t) { return std::make_unique<Lines>(*this, received_[source].lines); },
-          .shuffled = sources_[source].shuffled};
+          .shuffled = sources_[source].shuffled,
+          .bytes = bytes};
 }
 
 SortedRuns Inbox::take_runs(std::size_t source) {

@@ -228,10 +228,16 @@ Merger merge_records(Runs& runs, JobContext& context) {
 
 Stream merge_rows(SortedRuns sorted, const std::string& origin, JobContext& context) {
   narrow(sorted.runs, context);
+  std::uint64_t bytes = 0;
+  for (const auto& run : sorted.runs) bytes += run->size();
   const auto open = [runs = std::make_shared<const Runs>(std::move(sorted.runs)), origin, &context](std::size_t) {
     return std::make_unique<SortedPart>(Slice{.runs = runs}, origin, context);
   };
-  return {.layout = sorted.layout, .columns = all_columns(sorted.layout.schema.size()), .open = open, .shuffled = true};
+  return {.layout = sorted.layout,
+          .columns = all_columns(sorted.layout.schema.size()),
+          .open = open,
+          .shuffled = true,
+          .bytes = bytes};
 }
 
 Stream shuffle(const plan::Shuffle& step, const Stream& input, const ShuffleOutput& output, JobContext& context) {
