@@ -143,7 +143,7 @@ void await_signals(sigset_t signals) {
   ::_exit(128 + number);
 }
 
-enum class Process { ours, other, unsettled };
+enum class Process : std::uint8_t { ours, other, unsettled };
 
 Process identify(const fs::path& process) try {
   const std::string variables = read_file(process / "environ");

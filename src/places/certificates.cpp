@@ -18,26 +18,26 @@ struct Curl {
   decltype(&::curl_easy_setopt) set = reinterpret_cast<decltype(set)>(library.symbol("curl_easy_setopt"));
 };
 
-const Curl& curl() {
+const Curl& api() {
   static const Curl loaded;
   return loaded;
 }
 
-void set_authorities(CURL* handle) {
+void set_authorities(CURL* curl) {
   rowpipe::fs::path bundle = rowpipe::environment_variable("SSL_CERT_FILE");
   if (bundle.empty()) bundle = rowpipe::libraries_prefix() / "ssl/cacert.pem";
-  curl().set(handle, CURLOPT_CAINFO, bundle.c_str());
+  api().set(curl, CURLOPT_CAINFO, bundle.c_str());
 }
 
 }  // namespace
 
 CURL* curl_easy_init() {
-  CURL* handle = curl().curl_easy_init();
-  set_authorities(handle);
-  return handle;
+  CURL* curl = api().curl_easy_init();
+  set_authorities(curl);
+  return curl;
 }
 
-void curl_easy_reset(CURL* handle) {
-  curl().curl_easy_reset(handle);
-  set_authorities(handle);
+void curl_easy_reset(CURL* curl) {
+  api().curl_easy_reset(curl);
+  set_authorities(curl);
 }
