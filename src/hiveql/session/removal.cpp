@@ -83,13 +83,12 @@ void execute(State& state, const ast::DropDatabase& drop) {
       // A temporary table may hide a stored one.
       while (const std::optional<Table> table = catalog.find_table(database.name, member)) drop_table(state, *table);
     }
-    for (const std::string& function : catalog.function_names(name)) {
+    for (const std::string& member : catalog.function_names(name)) {
       if (!drop.cascade) {
         throw ErrorAt(drop.name.position,
-                      "database {} still holds the function {}\n  hint: CASCADE drops its functions too", name,
-                      function);
+                      "database {} still holds the function {}\n  hint: CASCADE drops its functions too", name, member);
       }
-      catalog.replace_functions(name, function, {});
+      catalog.replace_functions(database.name, member, {});
     }
     catalog.remove_database(name);
   });
