@@ -27,6 +27,7 @@ TOTAL = aggregate("total(bigint) RETURNS bigint", "0", "x or 0")
 LISTED = aggregate("listed(bigint) RETURNS string", "[]", "[x]", "','.join(map(str, self.state))")
 INVERSE = function("inverse(bigint) RETURNS double", "f", "def f(x): return 1 / x")
 NONZERO = function("nonzero(bigint) RETURNS boolean", "f", "def f(x): return x != 0")
+SAME = function("same(bigint) RETURNS bigint", "f", "def f(x): return x")
 RANK = function(
     "rank_in(bigint) RETURNS bigint",
     "f",
@@ -113,9 +114,38 @@ def test_a_guard_keeps_rows_from_a_function(rowpipe, query):
 
 
 def test_a_function_in_a_join_key_makes_no_cross_join(rowpipe):
-    counted = function("same(bigint) RETURNS bigint", "f", "def f(x): return x")
     query = "SELECT count(*), count(b.k) FROM t a LEFT JOIN t b ON same(a.k) = b.k + 10"
-    assert rowpipe.sql(table(rowpipe, [(n, n) for n in range(100_000)]) + counted + query).rows == [["100000", "99990"]]
+    assert rowpipe.sql(table(rowpipe, [(n, n) for n in range(100_000)]) + SAME + query).rows == [["100000", "99990"]]
+
+
+@pytest.mark.parametrize(
+    "joined",
+    [
+        "t a JOIN t b ON same(a.k) = same(b.k) AND same(a.v) = b.v",
+        "t a JOIN t b ON a.v >= 0 AND same(a.k) = b.k",
+        "t a LEFT JOIN t b ON a.v >= 0 AND same(a.k) = b.k AND same(a.v) = b.v",
+        "t a, t b WHERE a.v >= 0 AND same(a.k) = same(b.k) AND same(a.v) = b.v",
+    ],
+)
+def test_nor_does_one_beside_other_tests(rowpipe, joined):
+    job = table(rowpipe, [(n, n) for n in range(100_000)]) + SAME
+    assert rowpipe.sql(f"{job} SELECT count(b.k) FROM {joined}").lines == ["100000"]
+
+
+@pytest.mark.parametrize("test", ["({0}(b.v) = 3 OR {0}(a.v) > b.v)", "{0}(b.v) BETWEEN a.k AND a.v"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE a.k = b.k AND {})",
+        "SELECT *, (SELECT count(*) FROM t b WHERE a.k = b.k AND {}) FROM t a",
+        "SELECT * FROM t a LEFT JOIN t b ON a.k = b.k AND {}",
+        "SELECT * FROM t a FULL JOIN t b ON a.k = b.k AND {}",
+    ],
+)
+def test_a_call_that_is_made_once_beside_an_outer_rows_columns(rowpipe, query, test):
+    job = table(rowpipe, seeded_rows(60, 20)) + SAME
+    called, plain = (sorted(rowpipe.sql(job + query.format(test.format(name))).rows) for name in ("same", ""))
+    assert called == plain
 
 
 def test_the_nearest_overload_is_chosen_and_no_number_is_cut(rowpipe):

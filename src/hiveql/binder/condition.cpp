@@ -126,6 +126,15 @@ Terms conjuncts_of(const Term& term) {
   return {std::from_range, term.predicate->operands | std::views::transform(conjuncts_of) | std::views::join};
 }
 
+Term join_conjunction(Statement& statement, const Position& position, Terms volatile_keys, Terms others) {
+  Terms parts = std::move(volatile_keys);
+  if (!others.empty()) parts.push_back(others.size() == 1 ? others[0] : statement.call(position, "and", others));
+  if (parts.size() == 1) return parts[0];
+  Term whole = statement.call(position, "and", parts);
+  whole.value.sql = formatted("({})", functions::join_sql(values_of(parts), " AND "));
+  return whole;
+}
+
 std::optional<Test> substitute(const Test& test, const std::function<std::optional<Term>(ColumnId)>& replacement) {
   constexpr std::size_t longest_sql = 10'000;
   Test result = test;

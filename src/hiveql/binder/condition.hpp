@@ -56,6 +56,10 @@ std::optional<std::string> exact_text(const Value& value, const Type& type);
 /// The operands of AND at any depth.
 Terms conjuncts_of(const Term& term);
 
+/// AND of a join's tests, of which there is at least one. Within an AND, a volatile test waits for those before it, and
+/// DuckDB would then compare all pairs of rows. So those among the `volatile_keys` stand apart, as Hive's keys do.
+Term join_conjunction(Statement& statement, const Position& position, Terms volatile_keys, Terms others);
+
 /// The test with terms in place of the columns for which `replacement` gives one. Nothing if it would grow too long
 /// or become volatile.
 std::optional<Test> substitute(const Test& test, const std::function<std::optional<Term>(ColumnId)>& replacement);

@@ -146,6 +146,7 @@ void ExpressionBinder::filter(const ast::Expression& condition) {
   // DuckDB moves and reorders filters, and would so show a volatile test rows that others keep from it. It moves none
   // past a volatile column. An equality may be the key of a join or a subquery, though, and stays a filter.
   Terms free;
+  Terms keys;
   Terms pinned;
   for (const Term& conjunct : conjuncts_of(whole)) {
     const bool joins =
@@ -153,9 +154,12 @@ void ExpressionBinder::filter(const ast::Expression& condition) {
     const bool may_be_key =
         joins && conjunct.predicate && conjunct.predicate->name == "=" &&
         std::ranges::none_of(conjunct.predicate->operands, [](const Term& side) { return side.uses.empty(); });
-    (conjunct.value.is_volatile && !may_be_key ? pinned : free).push_back(statement().condition(position, conjunct));
+    Terms& kind = !conjunct.value.is_volatile ? free : may_be_key ? keys : pinned;
+    kind.push_back(statement().condition(position, conjunct));
   }
-  if (!free.empty()) apply(step::Filter{free.size() == 1 ? free[0] : statement().call(position, "and", free)});
+  if (!free.empty() || !keys.empty()) {
+    apply(step::Filter{join_conjunction(statement(), position, std::move(keys), std::move(free))});
+  }
   for (Term& test : pinned) apply(step::Filter{statement().graph.term(compute({std::move(test)})[0])});
 }
 

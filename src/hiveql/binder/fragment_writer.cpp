@@ -22,23 +22,42 @@ std::string select(const Items& items, std::string_view rest, std::string_view f
   return formatted("(SELECT {} FROM {})", items.empty() ? std::string(filler) : join(items, ", "), rest);
 }
 
+/// DuckDB loses a lambda's parameter if its body reads an enclosing query's column. These are the columns that `rows`
+/// must therefore take on as their own, for the term's sake.
+Columns borrowed_columns(const Term& term, const Relation& rows) {
+  if (!term.value.sql.contains(", lambda ")) return {};
+  return {std::from_range,
+          term.uses | std::views::filter([&](ColumnId column) { return !rows.columns.contains(column); })};
+}
+
+std::string with_borrowed(const std::string& rows, const Columns& borrowed) {
+  return borrowed.empty() ? rows : select({"*", sql_names(borrowed)}, rows);
+}
+
+struct JoinSide {
+  std::string rows;
+  Columns borrowed;
+};
+
 /// The join as a correlated subquery, which DuckDB runs as an inner join on the keys and then matches up again.
-std::string correlated_join(step::Join::Kind kind, const std::string& left, const std::string& right,
+std::string correlated_join(step::Join::Kind kind, const JoinSide& left, const JoinSide& right,
                             const std::string& condition, std::size_t number) {
   using JoinKind = step::Join::Kind;
-  const auto as = [&](JoinKind other, const std::string& first, const std::string& second) {
+  const auto as = [&](JoinKind other, const JoinSide& first, const JoinSide& second) {
     return correlated_join(other, first, second, condition, number);
   };
   if (kind == JoinKind::right) return as(JoinKind::left, right, left);
   if (kind == JoinKind::full) {
-    const std::string one = formatted("left{}", number);
-    const std::string two = formatted("right{}", number);
-    return formatted("(WITH {} AS MATERIALIZED {}, {} AS MATERIALIZED {} FROM {} UNION ALL BY NAME FROM {})", one, left,
-                     two, right, as(JoinKind::left, one, two), as(JoinKind::anti, two, one));
+    const JoinSide one{formatted("left{}", number), left.borrowed};
+    const JoinSide two{formatted("right{}", number), right.borrowed};
+    return formatted("(WITH {} AS MATERIALIZED {}, {} AS MATERIALIZED {} FROM {} UNION ALL BY NAME FROM {})", one.rows,
+                     left.rows, two.rows, right.rows, as(JoinKind::left, one, two), as(JoinKind::anti, two, one));
   }
-  const std::string matches = formatted("(FROM {} WHERE {})", right, condition);
-  if (kind == JoinKind::left) return formatted("(FROM {} LEFT JOIN LATERAL {} ON TRUE)", left, matches);
-  return formatted("(FROM {} WHERE {}EXISTS {})", left, kind == JoinKind::anti ? "NOT " : "", matches);
+  const std::string own = right.borrowed.empty() ? "*" : formatted("* EXCLUDE ({})", sql_names(right.borrowed));
+  const std::string matches =
+      select({own}, formatted("{} WHERE {}", with_borrowed(right.rows, right.borrowed), condition));
+  if (kind == JoinKind::left) return formatted("(FROM {} LEFT JOIN LATERAL {} ON TRUE)", left.rows, matches);
+  return formatted("(FROM {} WHERE {}EXISTS {})", left.rows, kind == JoinKind::anti ? "NOT " : "", matches);
 }
 
 /// Each relation is written as something that can stand after FROM and has at least the columns wanted from it.
@@ -196,7 +215,11 @@ private:
   std::string write(const step::Compute& compute, const Relation& relation, Place place) {
     const std::string rows = from(*relation.inputs[0], place);
     note(compute.windows ? "window" : "project");
-    return select(passed_and(relation, compute.columns), rows);
+    ColumnSet borrowed;
+    for (const auto& [column, term] : compute.columns) {
+      if (demand_.wants(relation, column)) borrowed.insert_range(borrowed_columns(term, *relation.inputs[0]));
+    }
+    return select(passed_and(relation, compute.columns), with_borrowed(rows, {std::from_range, borrowed}));
   }
 
   std::string write(const step::Explode& explode, const Relation& relation, Place place) {
@@ -208,7 +231,8 @@ private:
   }
 
   std::string write(const step::Filter& filter, const Relation& relation, Place place) {
-    const std::string rows = from(*relation.inputs[0], place);
+    const std::string rows =
+        with_borrowed(from(*relation.inputs[0], place), borrowed_columns(filter.condition, *relation.inputs[0]));
     note("filter");
     return select(passed(relation), formatted("{} WHERE {}", rows, filter.condition.value.sql));
   }
@@ -229,7 +253,9 @@ private:
     note("join");
     if (join.condition && join.has_residue) {
       const auto trimmed = [&](std::size_t input, std::string_view rows) {
-        return select({sql_names(Columns(std::from_range, demand_.columns(*relation.inputs[input])))}, rows);
+        const Relation& side = *relation.inputs[input];
+        return JoinSide{select({sql_names(Columns(std::from_range, demand_.columns(side)))}, rows),
+                        borrowed_columns(*join.condition, side)};
       };
       return correlated_join(join.kind, trimmed(0, left), trimmed(1, right), join.condition->value.sql,
                              relation.number);

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "hiveql/binder/condition.hpp"
+
 namespace rowpipe::binder {
 namespace {
 
@@ -32,9 +34,9 @@ bool keeps_unmatched(JoinKind kind, Side side) {
   return side == Side::right ? kind == JoinKind::right : kind == JoinKind::left || kind == JoinKind::anti;
 }
 
-class Condition {
+class Sides {
 public:
-  Condition(ExpressionBinder& binder, std::vector<const Relation*>& inputs) : binder_(binder), inputs_(inputs) {}
+  Sides(ExpressionBinder& binder, std::vector<const Relation*>& inputs) : binder_(binder), inputs_(inputs) {}
 
   Side side_of(const Term& term) const {
     const auto reads = [&](const Relation* input) {
@@ -85,35 +87,42 @@ void bind_join_condition(ExpressionBinder& binder, const ast::Expression& on, st
                          std::vector<const Relation*>& inputs) {
   std::vector<const ast::Expression*> conjuncts;
   add_conjuncts(on, conjuncts);
-  Condition condition(binder, inputs);
+  Sides sides(binder, inputs);
   Terms terms;
+  Terms volatile_keys;
   bool has_key = false;
   bool has_residue = false;
   std::vector<std::size_t> one_sided;  // Tests that DuckDB cannot move beneath the join.
   for (const ast::Expression* conjunct : conjuncts) {
     const Term& term = terms.emplace_back(binder.bind_condition(*conjunct));
-    const Side side = condition.side_of(term);
-    if (condition.compares_sides(*conjunct, term)) {
-      has_key |= calls(*conjunct, {"=", "<=>"});
+    const Side side = sides.side_of(term);
+    if (sides.compares_sides(*conjunct, term)) {
+      const bool is_key = calls(*conjunct, {"=", "<=>"});
+      has_key |= is_key;
+      if (is_key && term.value.is_volatile) {
+        volatile_keys.push_back(term);
+        terms.pop_back();
+      }
     } else if (side == Side::both) {
       has_residue = true;
     } else if (side == Side::neither || keeps_unmatched(join.kind, side)) {
       one_sided.push_back(terms.size() - 1);
     }
   }
-  const Term whole{.uses = uses_of(terms)};
+  Term whole{.uses = uses_of(terms)};
+  whole.uses.insert_range(uses_of(volatile_keys));
   const auto is_own = [&](ColumnId column) {
     return inputs[0]->columns.contains(column) || inputs[1]->columns.contains(column);
   };
   const bool correlated = !inputs[0]->outer_columns.empty() || !inputs[1]->outer_columns.empty() ||
                           !std::ranges::all_of(whole.uses, is_own);
-  if (!correlated && condition.side_of(whole) == Side::both) {
+  if (!correlated && sides.side_of(whole) == Side::both) {
     join.has_residue = has_residue || (!has_key && !one_sided.empty());
     if (!join.has_residue) {
-      for (const std::size_t index : one_sided) terms[index] = condition.as_key(on.position, terms[index]);
+      for (const std::size_t index : one_sided) terms[index] = sides.as_key(on.position, terms[index]);
     }
   }
-  join.condition = terms.size() == 1 ? terms[0] : binder.statement().call(on.position, "and", std::move(terms));
+  join.condition = join_conjunction(binder.statement(), on.position, std::move(volatile_keys), std::move(terms));
 }
 
 }  // namespace rowpipe::binder

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <stacktrace>
 #include <string_view>
 
@@ -35,11 +36,11 @@ void print_frames() {
     const bool of_system = name.starts_with("libc.so") || name.starts_with("libstdc++.so") || name.starts_with("ld-");
     if (name.empty() || of_system || object.dli_fbase == host) continue;
     const std::string function = frame.description();
-    std::fprintf(stderr, "  at %s ", function.empty() ? "?" : function.c_str());
+    std::print(stderr, "  at {} ", function.empty() ? "?" : function);
     if (frame.source_line() != 0) {
-      std::fprintf(stderr, "(%s:%u)\n", frame.source_file().c_str(), frame.source_line());
+      std::println(stderr, "({}:{})", frame.source_file(), frame.source_line());
     } else {
-      std::fprintf(stderr, "(%s+%#tx)\n", name.data(), address - static_cast<const char*>(object.dli_fbase));
+      std::println(stderr, "({}+{:#x})", name, address - static_cast<const char*>(object.dli_fbase));
     }
   }
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import linecache
 import os
 import sys
-from functools import lru_cache, reduce
+from functools import lru_cache
 from importlib import import_module
 from types import ModuleType
 from zlib import crc32
@@ -61,7 +61,9 @@ def load(definition: dict[str, str]) -> Any:
     else:
         module, path = _imported(path)
         place = f"the module {module.__name__}"
-    found: Any = reduce(lambda owner, name: getattr(owner, name, None), path, module)
+    found: Any = module
+    for name in path:
+        found = getattr(found, name, None)
     if not callable(found):
         raise FailureError(f"{place} has no function or class {'.'.join(path)}")
     return found
