@@ -22,8 +22,8 @@ TARGET = "x86_64-conda-linux-gnu"
 TOOLCHAIN = (f"--target={TARGET}", f"--gcc-toolchain={DEPS}", f"--sysroot={DEPS / TARGET}/sysroot")
 CPP_STANDARD = "-std=gnu++23"
 
-# Scripts as users write them, kept as they were when the answers were recorded.
-RECORDED = ("tests/cases/files", "tests/streaming", "tools/bench/scripts")
+# Code as users write it: faulty on purpose, or kept as it was when the answers were recorded.
+RECORDED = ("tests/jobs/native", "tests/cases/files", "tests/streaming", "tools/bench/scripts")
 LANGUAGES = {".c": "c++", ".cpp": "c++", ".hpp": "c++", ".py": "python", ".sh": "shell", ".java": "java"}
 LOCAL_INCLUDE = re.compile(r'^\s*#\s*include "([^"]+)"', re.MULTILINE)
 
@@ -93,7 +93,7 @@ def tidy(source: Path, standard_headers: Path) -> bool:
     flags = [
         CPP_STANDARD if is_cpp else "-std=gnu23",
         *TOOLCHAIN,
-        *("-Wall", "-Wextra", "-Wno-missing-field-initializers", "-Isrc"),
+        *("-Wall", "-Wextra", "-Wno-missing-field-initializers", "-Isrc", "-isystemruntime/include"),
         *(re.sub("^-I", "-isystem", flag) for flag in compile_flags().get(source, [])),
     ]
     settings = [Path(".clang-tidy"), Path("scripts/deps.lock"), Path("scripts/linters.lock")]
