@@ -23,7 +23,14 @@ TOOLCHAIN = (f"--target={TARGET}", f"--gcc-toolchain={DEPS}", f"--sysroot={DEPS 
 CPP_STANDARD = "-std=gnu++23"
 
 # Code as users write it: faulty on purpose, or kept as it was when the answers were recorded.
-RECORDED = ("tests/jobs/native", "tests/cases/files", "tests/streaming", "tools/bench/scripts")
+RECORDED = (
+    "tests/jobs/native",
+    "tests/jobs/java-functions",
+    "tests/cases/files",
+    "tests/streaming",
+    "tools/bench/scripts",
+)
+JAVA_HOST = Path("runtime/java/functions")
 LANGUAGES = {".c": "c++", ".cpp": "c++", ".hpp": "c++", ".py": "python", ".sh": "shell", ".java": "java"}
 LOCAL_INCLUDE = re.compile(r'^\s*#\s*include "([^"]+)"', re.MULTILINE)
 
@@ -130,17 +137,34 @@ def check_types(files: list[Path]) -> bool:
     return all(results)
 
 
-def check_java(source: Path) -> bool:
-    """Compile a source against the dependencies of the pom beside it, if there is one."""
+def compiles(sources: list[Path], poms: list[Path], *options: str | Path) -> bool:
+    """Compile the sources against the dependencies of the poms."""
     with tempfile.TemporaryDirectory() as scratch:
-        pom, jars = source.with_name("pom.xml"), Path(scratch, "jars")
-        jars.touch()
+        lists = [Path(scratch, f"jars-{number}") for number in range(len(poms))]
         goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath"
         maven: list[str | Path] = ["mvn", "-q", "-B", "--ignore-transitive-repositories", goal]
-        if pom.exists() and not passes([*maven, f"-Dmdep.outputFile={jars}", "--file"], [pom]):
-            return False
+        for pom, jars in zip(poms, lists, strict=True):
+            if not passes([*maven, f"-Dmdep.outputFile={jars}", "--file"], [pom]):
+                return False
         javac = ["javac", "-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-d", scratch]
-        return passes([*javac, "-cp", jars.read_text(), "-sourcepath", source.parent], [source])
+        return passes([*javac, "-cp", ":".join(jars.read_text() for jars in lists), *options], sources)
+
+
+def check_java(source: Path) -> bool:
+    return compiles([source], list(source.parent.glob("pom.xml")), "-sourcepath", source.parent)
+
+
+def check_java_host() -> bool:
+    """The host of Java functions is compiled whole, for each Hive."""
+    sources = list(JAVA_HOST.glob("host/*.java"))
+    return all(
+        compiles(
+            [*sources, JAVA_HOST / f"hive-{times}/Times.java"],
+            [JAVA_HOST / f"hive-{hive}/pom.xml", JAVA_HOST / "hadoop/pom.xml"],
+            "--release=17",
+        )
+        for hive, times in (("2.3", "2.3"), ("3.1", "3.1"), ("4", "3.1"))
+    )
 
 
 def check(files: list[Path]) -> bool:
@@ -157,7 +181,10 @@ def check(files: list[Path]) -> bool:
         ]
         results = [pool.submit(passes, *command) for command in commands]
         results.append(pool.submit(check_types, typed))
-        results += [pool.submit(check_java, source) for source in written_in("java", files)]
+        java = written_in("java", files)
+        results += [pool.submit(check_java, source) for source in java if not source.is_relative_to(JAVA_HOST)]
+        if any(source.is_relative_to(JAVA_HOST) for source in java):
+            results.append(pool.submit(check_java_host))
         if cpp:
             standard_headers = precompile_standard_headers(scratch)
             results += [pool.submit(tidy, source, standard_headers) for source in sources_covering(cpp)]

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import java_jars
 import pytest
 import servers
 
@@ -165,3 +166,18 @@ def hdfs(rowpipe: Rowpipe, hdfs_server: servers.Hdfs, hadoop_client: Path) -> se
 @pytest.fixture(params=["s3", "hdfs"])
 def place(request: pytest.FixtureRequest) -> servers.Place:
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def built_jars(tmp_path_factory: pytest.TempPathFactory) -> java_jars.Jars:
+    return java_jars.Jars(PROGRAM, tmp_path_factory.mktemp("jars"))
+
+
+@pytest.fixture
+def jars(rowpipe: Rowpipe, built_jars: java_jars.Jars) -> java_jars.Jars:
+    """Jars of Java functions, whose runtimes `rowpipe` finds ready."""
+    built_jars.class_path("2.3")
+    rowpipe.cache.mkdir(exist_ok=True)
+    (rowpipe.cache / "java").symlink_to(built_jars.cache / "java")
+    rowpipe.env.pop("HIVE_HOME", None)
+    return built_jars
