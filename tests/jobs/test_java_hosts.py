@@ -159,7 +159,9 @@ def test_create_refuses_an_unusable_class(rowpipe, jars, name, message):
     [
         ("throw", ["IllegalStateException: no good", 'arguments: "throw", 2', "caused by java.lang.Arithmetic"]),
         ("recurse", ["StackOverflowError", 'arguments: "recurse", 2']),
+        ("gulp", ["OutOfMemoryError", "rowpipe.java.memory", 'arguments: "gulp", 2']),
         ("hoard", ["OutOfMemoryError", "rowpipe.java.memory"]),
+        ("leak", ["OutOfMemoryError", "rowpipe.java.memory"]),
         ("exit", ["exited with status 3", "System.exit"]),
         ("halt", ["exited with status 4"]),
     ],
@@ -168,7 +170,7 @@ def test_a_failure_ends_one_query(rowpipe, jars, how, evidence):
     script = GO_ON + "SET rowpipe.java.memory=64M;" + functions(jars.of("any"), f="Scalars$Misbehave")
     result = rowpipe.run("-S", "-e", f"{script} SELECT f('{how}', n) FROM {THREE}; SELECT f('', n + 2) FROM {THREE}")
     assert result.lines == ["3", "4", "5"]
-    frames = [] if how == "halt" else ["at Scalars$Misbehave.act(Scalars.java:"]
+    frames = [] if how in ("halt", "hoard", "leak") else ["at Scalars$Misbehave.act(Scalars.java:"]
     for text in ["function f (Scalars$Misbehave) failed", *evidence, *frames]:
         assert text in result.err
     assert len(result.err.splitlines()) < 20

@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor;
+import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor.ArgumentType;
 import org.apache.hadoop.hive.ql.exec.vector.VectorExpressionDescriptor.InputExpressionType;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedExpressions;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -36,7 +37,7 @@ final class BatchForm {
         }
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError unusable) {
-      System.err.println("rowpipe: " + definition.get("name") + " runs row by row, since its batch form cannot be used: "
+      System.err.println(definition.get("name") + " runs row by row, since its batch form cannot be used: "
           + Failures.text(unusable).lines().findFirst().orElse(""));
     }
     return null;
@@ -53,8 +54,9 @@ final class BatchForm {
         .setMode(VectorExpressionDescriptor.Mode.PROJECTION)
         .setNumArguments(arguments.length);
     for (int i = 0; i < arguments.length; i++) {
-      builder.setArgumentType(i, arguments[i].type.toString());
-      builder.setInputExpressionType(i, arguments[i].rows == 1 ? InputExpressionType.SCALAR : InputExpressionType.COLUMN);
+      boolean constant = arguments[i].rows == 1;
+      builder.setArgumentType(i, ArgumentType.fromHiveTypeName(arguments[i].type.toString()));
+      builder.setInputExpressionType(i, constant ? InputExpressionType.SCALAR : InputExpressionType.COLUMN);
     }
     return builder.build();
   }

@@ -26,26 +26,33 @@ final class Connection implements Runnable {
   public void run() {
     try (socket) {
       for (Message request = channel.receive(); request != null; request = channel.receive()) {
-        answer(request);
+        String failure = answer(request);
+        if (failure != null) {
+          int blamed = abandon(request.instance());
+          Heap.recover(failure);
+          channel.send(Kind.FAILURE, request.instance(), blamed, ColumnBuilder.ofStrings(List.of(failure)));
+        }
       }
     } catch (IOException | UncheckedIOException gone) {
       // The engine has dropped the connection, as it does when a query is stopped.
-    } finally {
-      for (Open open : instances.values()) {
-        Loaders.release(open.loader);
-      }
+    } catch (OutOfMemoryError full) {
+      Heap.abort();
+    }
+    for (Open open : instances.values()) {
+      Loaders.release(open.loader);
     }
   }
 
-  private void answer(Message request) {
+  /** Returns null, or the text of a failure. The exception itself would keep the function's classes alive. */
+  private String answer(Message request) {
     try {
       ColumnBuilder[] columns = request.kind() == Kind.DESCRIBE || request.kind() == Kind.OPEN
           ? load(request)
           : work(request);
       channel.send(Kind.DONE, request.instance(), request.rows(), columns);
+      return null;
     } catch (Throwable failure) {
-      int blamed = abandon(request.instance());
-      channel.send(Kind.FAILURE, request.instance(), blamed, ColumnBuilder.ofStrings(List.of(Failures.text(failure))));
+      return Failures.text(failure);
     }
   }
 

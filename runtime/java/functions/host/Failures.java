@@ -14,6 +14,14 @@ final class Failures {
   private Failures() {}
 
   static String text(Throwable failure) {
+    try {
+      return compose(failure);
+    } catch (OutOfMemoryError full) {
+      return Heap.FULL;
+    }
+  }
+
+  private static String compose(Throwable failure) {
     List<String> lines = new ArrayList<>();
     String hint = "";
     Throwable link = failure;
@@ -72,8 +80,7 @@ final class Failures {
 
   private static String hint(Throwable link) {
     if (link instanceof OutOfMemoryError) {
-      return "\nhint: Java functions have " + (Runtime.getRuntime().maxMemory() >> 20)
-          + " MiB between them; raise rowpipe.java.memory";
+      return Heap.HINT;
     }
     if (link instanceof UnsupportedClassVersionError) {
       return "\nhint: set JAVA_HOME to a newer Java";

@@ -20,16 +20,16 @@ public final class Host {
   }
 
   static void prepare() {
+    Heap.prepare();
     System.setIn(InputStream.nullInputStream());
     // A jar may be replaced between two queries.
     URLConnection.setDefaultUseCaches("jar", false);
     Runtime.getRuntime().addShutdownHook(new Thread(Failures::reportExit));
   }
 
-  static Thread accept(ServerSocketChannel listener) throws IOException {
+  static void accept(ServerSocketChannel listener) throws IOException {
     Thread thread = new Thread(null, new Connection(listener.accept()), "function", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
-    return thread;
   }
 }

@@ -71,7 +71,8 @@ final class Vectors {
       } else if (vector.isNull[i]) {
         fillNull(vector, i);
       } else if (vector instanceof LongColumnVector longs) {
-        longs.vector[i] = column.type.kind() != Type.Kind.BOOLEAN ? column.getLong(row) : column.getBoolean(row) ? 1 : 0;
+        boolean isTruth = column.type.kind() == Type.Kind.BOOLEAN;
+        longs.vector[i] = isTruth ? (column.getBoolean(row) ? 1 : 0) : column.getLong(row);
       } else if (vector instanceof DoubleColumnVector doubles) {
         doubles.vector[i] = column.getDouble(row);
       } else if (vector instanceof DecimalColumnVector decimals) {

@@ -155,10 +155,14 @@ public class Scalars {
         case "exit" -> System.exit(3);
         case "halt" -> Runtime.getRuntime().halt(4);
         case "recurse" -> act(how);
+        case "gulp" -> HOARD.add(new long[1 << 30]);
         case "print" -> System.out.println("chatter");
         case "interrupt" -> Thread.currentThread().interrupt();
         case "log" -> org.slf4j.LoggerFactory.getLogger("mine").warn("a warning");
         default -> {
+          if (how.equals("leak")) {
+            System.getProperties().put("hoard", HOARD);
+          }
           while (true) {
             HOARD.add(new long[1000]);
           }
