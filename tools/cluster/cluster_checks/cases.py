@@ -16,6 +16,10 @@ from . import BOTH_WORKERS, CHECKOUT, program_as_module
 from .relay import relay
 
 PATIENCE_SECONDS = 900
+ENGINE = """#!/bin/sh
+[ "$1" = classpath ] || set -- {flags} "$@"
+exec {command} "$@"
+"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def make_engine(path: Path, words: list[str]) -> str:
-    path.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+def make_engine(path: Path, command: list[str], flags: list[str]) -> str:
+    path.write_text(ENGINE.format(command=shlex.join(["env", *command]), flags=shlex.join(flags)))
     path.chmod(0o755)
     return str(path)
 
@@ -37,12 +41,12 @@ def check(options: argparse.Namespace, cluster: Cluster, work: Path) -> bool:
     root = options.cases.resolve()
     flags = ["--jobs", str(options.tasks), "--hiveconf", "hive.auto.convert.join=false"] if options.tasks else []
     # The cases share a cache, which holds the program as it is packed for the workers.
-    command = [f"ROWPIPE_CACHE={os.environ.get('ROWPIPE_CACHE', work / 'cache')}", options.rowpipe, *flags]
+    command = [f"ROWPIPE_CACHE={os.environ.get('ROWPIPE_CACHE', work / 'cache')}", options.rowpipe]
     passed = failed = on_cluster = 0
     with relay(work / "relay", cluster.home) as shared:
-        here = make_engine(work / "here", ["env", *command])
+        here = make_engine(work / "here", command, flags)
         there = make_engine(
-            work / "there", ["env", f"SPARK_HOME={shared.home}", *command, "--master", cluster.url, *BOTH_WORKERS]
+            work / "there", [f"SPARK_HOME={shared.home}", *command], [*flags, "--master", cluster.url, *BOTH_WORKERS]
         )
 
         def fault_of(engine: str, case: Path) -> str | None:
@@ -61,6 +65,7 @@ def check(options: argparse.Namespace, cluster: Cluster, work: Path) -> bool:
             on_cluster += shared.stages > stages
             if fault is None:
                 passed += 1
+                print(f"{name}: {shared.stages - stages} stages", flush=True)
             elif fault == fault_of(here, case):
                 passed += 1
                 print(f"{name}: not as recorded, and the same on this machine", flush=True)
