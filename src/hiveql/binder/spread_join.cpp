@@ -35,17 +35,19 @@ Keys find_keys(Statement& statement, const Terms& tests, const Relation& left, c
   return keys;
 }
 
-/// A volatile key, such as a user's function, may be computed only once, so it becomes a column of its side. That is
-/// done just for the first test, which no other guards.
-void settle_volatile_key(Statement& statement, Term& condition, const Relation*& left, const Relation*& right) {
-  Terms tests = conjuncts_of(condition);
-  if (!tests[0].value.is_volatile) return;
-  const Keys keys = find_keys(statement, {tests[0]}, *left, *right);
-  if (keys.left.empty()) return;
+/// A volatile key, such as a user's function, may be computed only once, so it becomes a column of its side. Those
+/// that no other test guards come first.
+void settle_volatile_keys(Statement& statement, Term& condition, const Relation*& left, const Relation*& right) {
+  if (!condition.value.is_volatile) return;
   Graph& graph = statement.graph;
-  const Terms sides{graph.term(graph.compute(left, keys.left)[0]), graph.term(graph.compute(right, keys.right)[0])};
-  tests[0] = statement.call({}, tests[0].predicate->name, sides);
-  condition = *conjunction(statement, std::move(tests));
+  Terms tests = conjuncts_of(condition);
+  for (Term& test : tests) {
+    const Keys keys = find_keys(statement, {test}, *left, *right);
+    if (!test.value.is_volatile || keys.left.empty()) return;
+    const Terms sides{graph.term(graph.compute(left, keys.left)[0]), graph.term(graph.compute(right, keys.right)[0])};
+    test = statement.call({}, test.predicate->name, sides);
+    condition = *conjunction(statement, tests);
+  }
 }
 
 /// `x IN (rows)` is NULL, not false, if x is NULL and there are any rows, or if one of them is NULL. So each part gets
@@ -175,7 +177,7 @@ const Relation* spread_join(Exchanges& exchanges, step::Join join, const Relatio
   if (!keeps_left && !is_in_one_task(*right) && exchanges.is_small(*left)) {
     return exchanges.in_parts(std::move(join), {exchanges.to_each(left), right});
   }
-  if (join.condition) settle_volatile_key(exchanges.statement, *join.condition, left, right);
+  if (join.condition) settle_volatile_keys(exchanges.statement, *join.condition, left, right);
   const Terms tests = join.condition ? movable_tests(exchanges.statement, *join.condition) : Terms{};
   const Keys keys = find_keys(exchanges.statement, tests, *left, *right);
   if (keys.left.empty()) return exchanges.in_one(std::move(join), {left, right});
