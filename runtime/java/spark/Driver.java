@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.spark.ExecutorLostFailure;
 import org.apache.spark.Partition;
 import org.apache.spark.Partitioner;
 import org.apache.spark.SparkConf;
@@ -231,7 +232,8 @@ public final class Driver extends SparkListener {
   public void onTaskEnd(SparkListenerTaskEnd event) {
     runningTasks.remove(event.taskInfo().taskId());
     passOn(event.taskInfo().accumulables().iterator());
-    if (event.reason() instanceof TaskFailedReason lost && lost.countTowardsTaskFailures()) {
+    if (event.reason() instanceof TaskFailedReason lost
+        && (lost.countTowardsTaskFailures() || lost instanceof ExecutorLostFailure)) {
       reply("warning", words("Spark lost a task on " + event.taskInfo().host() + ": " + gist(lost.toErrorString())));
     }
   }
