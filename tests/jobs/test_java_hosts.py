@@ -16,7 +16,8 @@ GO_ON = "SET hive.cli.errors.ignore=true;"
 def with_own_library(jars, text):
     """Hive has a class of that name too."""
     return jars.of_text(
-        StringUtils=f'package org.apache.commons.lang; public class StringUtils {{ public static String own = "{text}"; }}',
+        StringUtils=f"""package org.apache.commons.lang;
+                        public class StringUtils {{ public static String own = "{text}"; }}""",
         Ask="""public class Ask extends org.apache.hadoop.hive.ql.exec.UDF {
                  public String evaluate() { return org.apache.commons.lang.StringUtils.own; }
                }""",

@@ -30,7 +30,8 @@ def integer(bits):
 
 
 def decimal(rng):
-    return f"{rng.randrange(-(10 ** (digits := rng.randrange(29))), 10**digits)}.{rng.choice([0, 5, rng.randrange(10**10)])}"
+    bound = 10 ** rng.randrange(29)
+    return f"{rng.randrange(-bound, bound)}.{rng.choice([0, 5, rng.randrange(10**10)])}"
 
 
 VALUES = {

@@ -18,7 +18,9 @@ CREATE TEMPORARY FUNCTION top_n AS 'org.apache.hadoop.hive.contrib.udaf.example.
 CREATE TEMPORARY FUNCTION twice AS 'org.apache.hadoop.hive.contrib.udtf.example.GenericUDTFExplode2';
 SELECT 'contrib', id, add_all(id, site, 1), add_all(amount, 0.5D), formatted_as('%s:%05d', usr, id),
   array_sum(array(amount, 1D)), map_text(map(usr, tags[0])), add10(amount) FROM visits WHERE id < 200;
-SELECT 'contrib groups', site, mean(amount), most(usr), most(id), top_n(amount, 3) FROM visits GROUP BY site;
+-- top_n loops for ever when it merges two partial results that share a value, so it gets distinct ones.
+SELECT 'contrib groups', site, mean(amount), most(usr), most(id),
+  top_n(CAST(id AS DOUBLE), 3) FROM visits GROUP BY site;
 SELECT 'contrib rows', id, a, b FROM visits LATERAL VIEW twice(tags) t AS a, b WHERE id < 50;
 
 CREATE TEMPORARY FUNCTION theta AS 'org.apache.datasketches.hive.theta.DataToSketchUDAF';
