@@ -73,7 +73,7 @@ Rows bind_join(const Context& context, Rows left, Rows right, const ast::Join& j
   if (join.on) {
     ExpressionBinder binder(context, {.fields = both});
     if (step.kind == JoinKind::inner) {
-      step.condition = binder.bind_condition(*join.on);
+      step.condition = bind_inner_condition(binder, *join.on, inputs);
     } else {
       bind_join_condition(binder, *join.on, step, inputs);
     }

@@ -125,4 +125,24 @@ void bind_join_condition(ExpressionBinder& binder, const ast::Expression& on, st
   join.condition = join_conjunction(binder.statement(), on.position, std::move(volatile_keys), std::move(terms));
 }
 
+Term bind_inner_condition(ExpressionBinder& binder, const ast::Expression& on, std::vector<const Relation*>& inputs) {
+  Term whole = binder.bind_condition(on);
+  if (!whole.value.is_volatile) return whole;
+  const Sides sides(binder, inputs);
+  Terms keys;
+  Terms others;
+  bool guarded = false;  // DuckDB would not move a volatile test ahead of the keys.
+  for (const Term& test : conjuncts_of(whole)) {
+    bool is_key = false;
+    if (test.value.is_volatile && !guarded && test.predicate &&
+        (test.predicate->name == "=" || test.predicate->name == "<=>")) {
+      const Side first = sides.side_of(test.predicate->operands[0]);
+      is_key = first < Side::both && sides.side_of(test.predicate->operands[1]) == opposite(first);
+    }
+    guarded |= test.value.is_volatile && !is_key;
+    (is_key ? keys : others).push_back(binder.statement().condition(on.position, test));
+  }
+  return join_conjunction(binder.statement(), on.position, std::move(keys), std::move(others));
+}
+
 }  // namespace rowpipe::binder

@@ -217,7 +217,11 @@ private:
       if (!settled.contains(index++)) left.push_back(std::move(conjunct));
     }
     if (left.empty()) left.push_back(constant_term(functions::literal({true}, {.kind = Kind::boolean})));
-    condition = left.size() == 1 ? statement_.condition({}, left[0]) : statement_.call({}, "and", std::move(left));
+    // The only volatile tests that are left in a filter are keys.
+    Terms keys;
+    Terms others;
+    for (const Term& test : left) (test.value.is_volatile ? keys : others).push_back(statement_.condition({}, test));
+    condition = join_conjunction(statement_, {}, std::move(keys), std::move(others));
   }
 
   Statement& statement_;
