@@ -3,9 +3,13 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <list>
+#include <map>
 #include <ranges>
+#include <set>
 #include <thread>
 
+#include "base/digest.hpp"
 #include "base/error.hpp"
 #include "hosts/host_process.hpp"
 #include "resources/workspace.hpp"
@@ -13,16 +17,15 @@
 namespace rowpipe::hosts {
 namespace {
 
-/// Changes when the list does, or one of its local files.
-std::string fingerprint_of(std::span<const plan::Resource> resources) {
-  std::string text;
-  for (const auto& [kind, path, alias] : resources) {
-    struct stat status{};
-    ::stat(path.c_str(), &status);
-    text += formatted("{} {}#{} {} {} {}.{}\n", std::to_underlying(kind), path, alias, status.st_ino, status.st_size,
-                      status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-  }
-  return text;
+std::string name_of(const plan::Resource& resource) {
+  return formatted("{} {}#{}", std::to_underlying(resource.kind), resource.path, resource.alias);
+}
+
+/// Its name, and a number that changes when a local file does.
+std::pair<std::string, std::uint64_t> version_of(const plan::Resource& resource) {
+  struct stat status{};
+  ::stat(resource.path.c_str(), &status);
+  return {name_of(resource), stamp_of(status)};
 }
 
 /// The folder that hosts work in. A running JVM cannot move, so the resources come to it.
@@ -38,28 +41,39 @@ public:
   const fs::path& root() const { return root_.path(); }
   fs::path work() const { return root() / "work"; }
 
-  /// Returns whether they differ from those that it held.
-  bool hold(std::span<const plan::Resource> resources, Cancellation& cancellation) {
-    std::string fingerprint = fingerprint_of(resources);
-    if (fingerprint == fingerprint_) return false;
-    fingerprint_ = "none";
+  bool holds_just(std::span<const plan::Resource> resources) const {
+    return held_ == Versions(std::from_range, resources | std::views::transform(version_of));
+  }
+
+  void clear() {
     for (const fs::path& link : std::exchange(links_, {})) remove_tree(link);
-    workspace_.reset();
-    const fs::path shipped = workspace_.emplace(resources, root(), cancellation).task_folder("functions");
+    workspaces_.clear();
+    held_.clear();
+  }
+
+  void add(std::span<const plan::Resource> resources, Cancellation& cancellation) {
+    std::vector lacking(std::from_range, resources);
+    std::erase_if(lacking, [&](const plan::Resource& resource) { return held_.contains(name_of(resource)); });
+    if (lacking.empty()) return;
+    const fs::path shipped = workspaces_.emplace_back(lacking, root(), cancellation).task_folder("functions");
+    held_.insert_range(lacking | std::views::transform(version_of));
     for (const fs::directory_entry& entry : fs::directory_iterator(shipped)) {
-      const fs::path& link = links_.emplace_back(work() / entry.path().filename());
+      const fs::path link = work() / entry.path().filename();
+      if (!links_.insert(link).second) {
+        throw Error("two functions of this query have different files named {}", entry.path().filename().native());
+      }
       remove_tree(link);
       fs::create_symlink(entry.path(), link);
     }
-    fingerprint_ = std::move(fingerprint);
-    return true;
   }
 
 private:
+  using Versions = std::map<std::string, std::uint64_t>;
+
   ScratchPath root_;
-  std::optional<Workspace> workspace_;
-  std::vector<fs::path> links_;
-  std::string fingerprint_;
+  std::list<Workspace> workspaces_;
+  std::set<fs::path> links_;
+  Versions held_;
 };
 
 HostCommand command_for(const HostRequest& request) {
@@ -85,9 +99,13 @@ struct Pool {
 
   void hold_resources(const plan::UserFunction& function, Cancellation& cancellation) {
     if (!folder) folder.emplace(temp_dir.empty() ? fs::temp_directory_path() : temp_dir);
-    if (!folder->hold(function.resources, cancellation)) return;
-    // Such a host may itself run from an archive.
-    std::erase_if(entries, [](const Entry& entry) { return !entry.command.threaded; });
+    // While other functions are at work, their files stay.
+    if (std::ranges::all_of(entries, &Entry::is_free) && !folder->holds_just(function.resources)) {
+      // Such a host may itself run from an archive.
+      std::erase_if(entries, [](const Entry& entry) { return !entry.command.threaded; });
+      folder->clear();
+    }
+    folder->add(function.resources, cancellation);
   }
 };
 

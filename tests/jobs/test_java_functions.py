@@ -56,6 +56,15 @@ def test_an_added_file_is_a_resource(rowpipe, jars):
     assert rowpipe.sql(script, env={"LC_ALL": "C"}).lines == ["NULL", "old", "new"]
 
 
+def test_functions_of_one_query_keep_their_own_files(rowpipe, jars):
+    start = numbers(rowpipe, ((0, n) for n in range(9000)))
+    for name in "ab":
+        rowpipe.write(name, name)
+        start += f"CREATE FUNCTION {name} AS 'Scalars$Resource' USING JAR '{jars.of('any')}', FILE '{name}';"
+    rowpipe.sql(start)
+    assert rowpipe.sql("SELECT DISTINCT a(chr(97 + k)), b(chr(98 + k)) FROM numbers").rows == [["a", "b"]]
+
+
 def test_threads_do_not_share_static_fields(rowpipe, jars):
     start = numbers(rowpipe, enumerate(range(50_000))) + functions(jars.of("any"), f="Scalars$Careless")
     assert rowpipe.sql(start + "SELECT n FROM numbers WHERE f(n) != n", "--jobs", 4).lines == []
