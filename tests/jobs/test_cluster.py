@@ -165,6 +165,9 @@ class TestOneSession:
             "SELECT id, sum(n) OVER (PARTITION BY k ORDER BY id) FROM events ORDER BY id",
             "SELECT e.id, u.id FROM events e LEFT JOIN users u ON e.n = u.id ORDER BY 1",
             "SELECT e.id a, u.id b FROM events e FULL JOIN users u ON e.n = u.id + 20 ORDER BY a, b",
+            "SELECT k, collect_list(id) FROM events GROUP BY k ORDER BY k",
+            "SELECT e.k, collect_list(e.id) FROM events e JOIN users u ON e.n = u.id GROUP BY e.k ORDER BY 1",
+            "SELECT id, row_number() OVER (PARTITION BY k ORDER BY n) FROM events ORDER BY id",
         ],
     )
     def test_a_query_gives_the_bytes_that_it_gives_here(self, local, cluster, query):
