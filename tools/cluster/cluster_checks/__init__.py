@@ -1,6 +1,7 @@
 """The commands of tools/cluster/run."""
 
 import runpy
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,4 +11,5 @@ BOTH_WORKERS = ["--conf", "spark.cores.max=2", "--conf", "spark.scheduler.minReg
 
 
 def program_as_module(path: str) -> SimpleNamespace:
+    sys.path.append(str((CHECKOUT / path).parent))
     return SimpleNamespace(**runpy.run_path(str(CHECKOUT / path)))

@@ -1,7 +1,7 @@
 """Time jobs of tools/bench beside Spark SQL's own TRANSFORM, on the same cluster, and check that the outputs agree.
 
 Each engine is one application, with an executor of one core on each worker. Its start-up is the time until it has run
-the first job on 1,000 rows. A job's time is the median of the runs that follow. Spark's event log then gives the rates
+`cluster` on 1,000 rows. A job's time is the median of the runs that follow. Spark's event log then gives the rates
 of rowpipe's tasks, stage by stage.
 """
 
@@ -35,7 +35,7 @@ def run_session(command: list[str], runs: list[str], folder: Path) -> list[float
     work = folder.parent
     tables = (JOBS / "tables.hql").read_text()
     warm_up = tables.split(";")[0].replace("${hivevar:data}", f"{work}/few") + ";\n"
-    warm_up += (JOBS / f"{runs[0]}.hql").read_text().replace("${hivevar:out}", f"{folder}/few")
+    warm_up += (JOBS / "cluster.hql").read_text().replace("${hivevar:out}", f"{folder}/few")
     script = tables + warm_up.replace("events", "few") + CLOCK
     for job in runs:
         script += (JOBS / f"{job}.hql").read_text().replace("${hivevar:out}", f"{folder}/{job}/out") + CLOCK
@@ -94,7 +94,7 @@ def check(options: argparse.Namespace, cluster: Cluster, work: Path) -> bool:
     runs = jobs * options.repeat
     on_cluster = ["--master", cluster.url, *BOTH_WORKERS]
     # The first use packs the program for the workers.
-    run_session([options.rowpipe, *on_cluster], runs[:1], work / "first")
+    run_session([options.rowpipe, *on_cluster], [], work / "first")
     engines = {"rowpipe": options.rowpipe, "spark": str(CHECKOUT / "tools/spark-sql")}
     spans = {
         name: list(itertools.pairwise(run_session([program, *on_cluster], runs, work / name)))
