@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t most_alternatives = 100'000;
 constexpr std::size_t most_pattern_bytes = 64 << 10U;
+constexpr std::size_t most_expanded_bytes = 64 << 20U;
 
 /// The offsets of a group's {, its own commas and its }. There are none if it is not closed.
 std::vector<std::size_t> first_group(std::string_view pattern) {
@@ -32,17 +33,24 @@ std::vector<std::size_t> first_group(std::string_view pattern) {
 
 std::vector<std::string> expand_braces(std::string_view pattern) {
   std::vector<std::string> plain;
+  std::size_t held_bytes = pattern.size();
   for (std::vector<std::string> open{std::string(pattern)}; !open.empty();) {
     const std::string next = std::move(open.back());
     open.pop_back();
     const std::vector<std::size_t> marks = first_group(next);
-    if (marks.empty()) plain.push_back(next);
-    for (std::size_t index = 1; index < marks.size(); ++index) {
+    if (marks.empty()) {
+      plain.push_back(next);
+    } else {
+      held_bytes -= next.size();
+    }
+    for (std::size_t index = 1; index < marks.size() && held_bytes <= most_expanded_bytes; ++index) {
       const std::size_t begin = marks[index - 1] + 1;
       open.push_back(next.substr(0, marks.front()) + next.substr(begin, marks[index] - begin) +
                      next.substr(marks.back() + 1));
+      held_bytes += open.back().size();
     }
-    if (plain.size() + open.size() > most_alternatives || pattern.size() > most_pattern_bytes) {
+    if (plain.size() + open.size() > most_alternatives || pattern.size() > most_pattern_bytes ||
+        held_bytes > most_expanded_bytes) {
       throw Error("the pattern {} is too long, or has more than {} alternatives", printable(pattern),
                   most_alternatives);
     }

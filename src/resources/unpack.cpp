@@ -25,6 +25,7 @@ using Kind = Member::Kind;
 constexpr std::uint64_t most_gibibytes = 64;
 constexpr std::size_t most_members = 1'000'000;
 constexpr std::size_t most_path_bytes = 2048;
+constexpr std::size_t most_listed_bytes = std::size_t{256} << 20U;
 constexpr std::size_t block_bytes = 256 << 10;
 
 /// libarchive gives names in the thread's locale, and none that the "C" locale cannot spell.
@@ -106,7 +107,13 @@ private:
     return path;
   }
 
-  void count_member() {
+  /// `bytes` are those of its path and its target, which stay in memory.
+  void count_member(std::size_t bytes) {
+    listed_bytes_ += bytes;
+    if (listed_bytes_ > most_listed_bytes) {
+      throw Error("cannot unpack {}: its members' paths add up to more than the limit of {} MiB", archive_name_,
+                  most_listed_bytes >> 20U);
+    }
     if (++count_ > most_members) {
       throw Error("cannot unpack {}: it has more than the limit of {} members", archive_name_, most_members);
     }
@@ -118,7 +125,7 @@ private:
       parent = parent.substr(0, slash);
       const auto [entry, fresh] = entries_.emplace(parent, implied_folder());
       if (fresh) {
-        count_member();
+        count_member(parent.size());
         continue;
       }
       const Kind kind = entry->second.facts.kind;
@@ -131,7 +138,7 @@ private:
 
   void place(std::string_view name, Entry entry) {
     const std::string path = safe_path(name);
-    count_member();
+    count_member(path.size() + entry.target.size());
     add_parents(path);
     const auto earlier = entries_.find(path);
     if (earlier != entries_.end() && earlier->second.facts.kind == Kind::folder && entry.facts.kind != Kind::folder) {
@@ -143,6 +150,7 @@ private:
   std::string archive_name_;
   std::map<std::string, Entry> entries_;
   std::size_t count_ = 0;
+  std::size_t listed_bytes_ = 0;
 };
 
 class Unpacker {
