@@ -1,8 +1,11 @@
 #include "hosts/wire.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "base/error.hpp"
+#include "codec/calendar.hpp"
+#include "codec/digits.hpp"
 
 namespace rowpipe::hosts {
 namespace {
@@ -36,6 +39,47 @@ void require(bool condition, std::string_view fault) {
   if (!condition) throw Error("its host sent {}", fault);
 }
 
+template <class Held>
+void require_within(const WireColumn& column, Held lowest, Held highest) {
+  const ColumnView view{.data = column.values, .validity = column.validity};
+  for (std::size_t row = 0; row < column.rows; ++row) {
+    if (const auto value = view.get<Held>(row); value < lowest || value > highest) [[unlikely]] {
+      require(view.is_null(row), "a value that its type cannot hold");
+    }
+  }
+}
+
+template <class Narrow>
+void require_integers(const WireColumn& column) {
+  require_within<std::int64_t>(column, std::numeric_limits<Narrow>::min(), std::numeric_limits<Narrow>::max());
+}
+
+void require_magnitudes_below(const WireColumn& column, Int128 end) { require_within(column, 1 - end, end - 1); }
+
+/// Hosts check results too, with better messages. But users' code shares their memory.
+void check_values(const WireColumn& column) {
+  constexpr int day_digits = 14;  // The most that an interval's text may have.
+  switch (column.type.kind) {
+    case Kind::null:
+      return require_within<char>(column, 1, 0);  // No value lies between these.
+    case Kind::tinyint:
+      return require_integers<std::int8_t>(column);
+    case Kind::smallint:
+      return require_integers<std::int16_t>(column);
+    case Kind::integer:
+    case Kind::date:
+    case Kind::interval_year_month:
+      return require_integers<std::int32_t>(column);
+    case Kind::decimal:
+      return require_magnitudes_below(column, power_of_ten(column.type.precision));
+    case Kind::timestamp:
+    case Kind::interval_day_time:
+      return require_magnitudes_below(column, power_of_ten(day_digits) * nanoseconds_per_day);
+    default:
+      return;
+  }
+}
+
 class Reader {
 public:
   explicit Reader(std::string_view body) : rest_(body) {}
@@ -62,6 +106,7 @@ public:
     }
     if (storage <= Storage::bytes) {
       column.values = take<char>(storage == Storage::bytes ? inner_rows : column.rows * functions::width_of(storage));
+      check_values(column);
     }
     for (std::size_t i = 0; i < header.members; ++i) {
       std::string field;
