@@ -55,7 +55,8 @@ Paths host_jars(HiveVersion version) {
   const fs::path shipped = environment_variable(shipped_files_variable);
   if (!shipped.empty()) {
     const std::string list = read_file(shipped / list_name(version));
-    return split(list, ':') | std::views::transform([&](fs::path name) { return fs::absolute(shipped / name); }) |
+    return split(list, ':') |
+           std::views::transform([&](std::string_view name) { return fs::absolute(shipped / name); }) |
            std::ranges::to<Paths>();
   }
   Paths jars = hive_jars(version);
@@ -80,7 +81,8 @@ Paths host_jars(HiveVersion version) {
 std::vector<std::string> jvm_words(HiveVersion version, const Paths& jars) {
   std::vector<std::string> words{
       tool("java", purpose), "-XX:+UseParallelGC", "-XX:-UsePerfData", "-XX:-OmitStackTraceInFastThrow",
-      "-Xlog:disable", "--enable-native-access=ALL-UNNAMED", "-Dfile.encoding=UTF-8",
+      "-Xlog:disable", "--enable-native-access=ALL-UNNAMED", "-Dsun.misc.unsafe.memory.access=allow",
+      "-Dfile.encoding=UTF-8",
       // A search for these two would open every jar, and take longer than the rest of the start.
       "-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.EPollSelectorProvider",
       "-Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider", "-Dslf4j.internal.verbosity=WARN",

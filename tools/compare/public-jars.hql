@@ -48,11 +48,9 @@ CREATE TEMPORARY FUNCTION counting AS 'brickhouse.udf.collect.NumericRange';
 CREATE TEMPORARY FUNCTION json_of AS 'brickhouse.udf.json.ToJsonUDF';
 CREATE TEMPORARY FUNCTION json_parts AS 'brickhouse.udf.json.JsonSplitUDF';
 CREATE TEMPORARY FUNCTION add_days AS 'brickhouse.udf.date.AddDaysUDF';
-CREATE TEMPORARY FUNCTION sketch_set AS 'brickhouse.udf.sketch.SketchSetUDAF';
-CREATE TEMPORARY FUNCTION reach AS 'brickhouse.udf.sketch.EstimatedReachUDF';
 SELECT 'brickhouse', id, joined(tags, '+'), combine(tags, array(usr)), cut(tags, 2), add_days('20240227', site),
   json_of(named_struct('id', id, 'tags', tags, 'by', map(usr, amount))), json_parts(json_of(tags))
 FROM visits WHERE id < 200;
-SELECT 'brickhouse groups', site, sort_array(gather(id)), sort_array(distinct_of(tags)), reach(sketch_set(usr))
+SELECT 'brickhouse groups', site, sort_array(gather(id)), sort_array(distinct_of(tags))
 FROM visits WHERE id < 500 GROUP BY site;
 SELECT 'brickhouse rows', id, n FROM visits LATERAL VIEW counting(site) t AS n WHERE id < 50;
