@@ -32,6 +32,7 @@ struct Isal {
 struct Lz4 {
   SharedLibrary library{"liblz4.so.1"};
   ROWPIPE_IMPORT(library, LZ4_compress_default);
+  ROWPIPE_IMPORT(library, LZ4_compress_fast);
   ROWPIPE_IMPORT(library, LZ4_decompress_safe);
 };
 

@@ -22,7 +22,8 @@ public:
     if (fetched_.empty()) return {};
     const auto block = fetched_.extract(fetched_.begin());
     lines_.clear();
-    lines_.append(std::string_view(block.mapped()).substr(std::min(sizeof(BlockHead), block.mapped().size())));
+    const std::size_t size = unpack_block(block.mapped(), lines_).size;
+    lines_.advance_to(lines_.data() + size);
     const auto [task, sequence] = block.key();
     if (checksum_of(lines_.view()) != stage_.outcome.reports[task].collected[sequence].checksum)
       refuse_mixed_versions();

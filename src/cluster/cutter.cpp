@@ -234,7 +234,7 @@ Flow Cutter::shuffle(const plan::Node& node, Flow input, const Request& request,
 }
 
 Flow Cutter::shuffle_by_ranges(const plan::Node& node, Flow input, const Request& request) {
-  Sent sorted = send(std::move(input), Sort{.request = request}, request.columns);
+  const Sent sorted = send(std::move(input), Sort{.request = request}, request.columns);
   std::vector<const Run::Sample*> samples;
   for (const Report& report : sorted.reports) {
     for (const Run::Sample& sample : report.samples) samples.push_back(&sample);

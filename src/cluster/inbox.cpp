@@ -1,5 +1,6 @@
 #include "cluster/inbox.hpp"
 
+#include <cstring>
 #include <ranges>
 
 #include "base/error.hpp"
@@ -7,8 +8,6 @@
 
 namespace rowpipe::cluster {
 namespace {
-
-void read_value(const File& pipe, auto& value) { read_exactly(pipe, reinterpret_cast<char*>(&value), sizeof value); }
 
 void for_each_record(const Buffer& records, const auto& visit) {
   for (std::size_t at = 0; at < records.size(); at += Record::at(records.data() + at).size()) {
@@ -64,27 +63,27 @@ Inbox::Inbox(const File& pipe, const std::vector<Source>& sources, JobContext& c
 }
 
 void Inbox::receive(const File& pipe, std::size_t inlet) {
-  const std::size_t size = read_number(pipe).value_or(0) - sizeof(BlockHead);
-  BlockHead head;
-  read_value(pipe, head);
+  const std::size_t packed_size = read_number(pipe).value_or(0);
+  read_exactly(pipe, packed_.room(packed_size), packed_size);
+  const BlockHead head = unpack_block({packed_.data(), packed_size}, content_);
+  const std::size_t size = head.size;
   const Position position{inlet, auto(head.task), auto(head.sequence)};
   Route& route = routes_.at(inlet);
   Sender& sender = route.senders[std::get<1>(position)];
   ++sender.blocks;
   if (head.is_seal) {
     sender.expected = head.sequence + 1;
-    return read_value(pipe, sender.seal);
+    std::memcpy(&sender.seal, content_.data(), sizeof sender.seal);
+    return;
   }
   const bool records = sources_[route.source].records;
   const std::uint64_t run_bytes = std::min<std::uint64_t>(most_run_bytes, context_.memory.total() / 8);
   if (position != next_ || records_.size() + size > run_bytes) finish_run();
   if (records_.empty()) first_ = position;
   next_ = {inlet, auto(head.task), head.sequence + 1};
-  char* const room = records_.room(size);
-  read_exactly(pipe, room, size);
-  if (records) return records_.advance_to(room + size);
+  if (records) return records_.append({content_.data(), size});
   const Extent extent{.offset = file_->reserve(size), .size = size};
-  file_->write_at({room, size}, extent.offset);
+  file_->write_at({content_.data(), size}, extent.offset);
   received_[route.source].lines[position] = extent;
 }
 

@@ -60,6 +60,8 @@ private:
   std::vector<Received> received_;
   std::uint64_t basis_ = 0;
 
+  Buffer packed_;
+  Buffer content_;
   /// Consecutive blocks of records, which become one run.
   Buffer records_;
   Position first_;

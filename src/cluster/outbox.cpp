@@ -27,25 +27,25 @@ void in_large_blocks(const Stream& stream, const Cancellation& cancellation,
 
 }  // namespace
 
-void Outbox::frame(Kind kind, std::size_t partition, std::size_t chunk, std::string_view head, std::string_view bytes) {
+void Outbox::frame(Kind kind, std::size_t partition, std::size_t chunk, std::string_view bytes) {
   std::string start;
-  for (const std::size_t number :
-       {std::size_t{std::to_underlying(kind)}, partition, chunk, head.size() + bytes.size()}) {
+  for (const std::size_t number : {std::size_t{std::to_underlying(kind)}, partition, chunk, bytes.size()}) {
     append_number(start, number);
   }
   const std::scoped_lock lock(mutex_);
-  pipe_.write(start.append(head));
+  pipe_.write(start);
   pipe_.write(bytes);
 }
 
 void Outbox::block(std::size_t partition, std::string_view bytes, bool is_seal) {
   const BlockHead head{.task = task_, .sequence = sent_[partition].blocks++, .is_seal = is_seal};
-  frame(Kind::block, partition, 0, bytes_of(head), bytes);
+  pack_block(packed_, head, bytes);
+  frame(Kind::block, partition, 0, packed_.view());
 }
 
-void Outbox::send(const News& news) { frame(Kind::news, 0, 0, "", encode(news)); }
+void Outbox::send(const News& news) { frame(Kind::news, 0, 0, encode(news)); }
 
-void Outbox::send(const Report& report) { frame(Kind::report, 0, 0, "", encode(report)); }
+void Outbox::send(const Report& report) { frame(Kind::report, 0, 0, encode(report)); }
 
 void Outbox::forward_lines(const Stream& stream, const Cancellation& cancellation) {
   Sent& sent = sent_[task_];
@@ -61,7 +61,8 @@ std::vector<CollectedBlock> Outbox::collect_lines(const Stream& stream, std::siz
   in_large_blocks(stream, cancellation, [&](std::string_view lines) {
     const BlockHead head{.task = task_, .sequence = static_cast<std::uint32_t>(blocks.size())};
     const std::size_t chunk = blocks.size() / chunk_blocks;
-    frame(Kind::block, (task_ * slots) + (chunk % slots), chunk, bytes_of(head), lines);
+    pack_block(packed_, head, lines);
+    frame(Kind::block, (task_ * slots) + (chunk % slots), chunk, packed_.view());
     blocks.push_back({.size = lines.size(), .checksum = checksum_of(lines)});
   });
   return blocks;

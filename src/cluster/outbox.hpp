@@ -34,12 +34,13 @@ private:
     std::uint64_t rows = 0;
   };
 
-  void frame(Kind kind, std::size_t partition, std::size_t chunk, std::string_view head, std::string_view bytes);
+  void frame(Kind kind, std::size_t partition, std::size_t chunk, std::string_view bytes);
   void block(std::size_t partition, std::string_view bytes, bool is_seal = false);
 
   std::mutex mutex_;
   File pipe_;
   std::uint32_t task_;
+  Buffer packed_;
   std::map<std::size_t, Sent> sent_;  ///< By partition.
 };
 

@@ -30,6 +30,7 @@ constexpr auto usual_settings = std::to_array<const char*>({
     "spark.ui.showConsoleProgress=false",
     "spark.serializer=org.apache.spark.serializer.KryoSerializer",
     "spark.kryoserializer.buffer.max=2047m",
+    "spark.shuffle.compress=false",  // The tasks do, so that Java has fewer bytes to copy.
     "spark.driver.maxResultSize=0",
     // Scripts' stderr and the progress come with the heartbeats.
     "spark.executor.heartbeatInterval=1s",

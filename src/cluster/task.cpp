@@ -274,7 +274,7 @@ int run_task(const std::vector<std::string>& arguments) {
                           .cpus = std::stod(arguments[3])};
   const File from_executor = File::duplicate(STDIN_FILENO, "the executor's pipe");
   File to_executor = File::duplicate(STDOUT_FILENO, "the executor's pipe");
-  for (const int pipe : {STDIN_FILENO, STDOUT_FILENO}) ::fcntl(pipe, F_SETPIPE_SZ, exchange_block_bytes);
+  for (const int pipe : {STDIN_FILENO, STDOUT_FILENO}) ::fcntl(pipe, F_SETPIPE_SZ, 4 * exchange_block_bytes);
   auto stage = decode<Stage>(read_piece(from_executor));
   auto assignment = decode<Assignment>(read_piece(from_executor));
   hosts::set_temp_dir(executor.own);

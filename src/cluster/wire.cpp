@@ -2,7 +2,9 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 
+#include "base/codec_libraries.hpp"
 #include "base/error.hpp"
 
 namespace rowpipe::cluster {
@@ -34,6 +36,31 @@ std::string read_piece(const File& pipe) {
   std::string bytes(read_number(pipe).value_or(1), '\0');
   read_exactly(pipe, bytes.data(), bytes.size());
   return bytes;
+}
+
+void pack_block(Buffer& out, BlockHead head, std::string_view content) {
+  constexpr int acceleration = 4;
+  if (content.size() > LZ4_MAX_INPUT_SIZE) throw Error("a row and its keys are too large to send");
+  head.size = static_cast<std::uint32_t>(content.size());
+  out.clear();
+  out.append({reinterpret_cast<const char*>(&head), sizeof head});
+  const int size = static_cast<int>(content.size());
+  const int most = LZ4_COMPRESSBOUND(size);
+  char* const room = out.room(static_cast<std::size_t>(most));
+  out.advance_to(room + imported<Lz4>().LZ4_compress_fast(content.data(), room, size, most, acceleration));
+}
+
+BlockHead unpack_block(std::string_view block, Buffer& out) {
+  BlockHead head;
+  if (block.size() <= sizeof head) refuse_mixed_versions();
+  std::memcpy(&head, block.data(), sizeof head);
+  block.remove_prefix(sizeof head);
+  const int size = static_cast<int>(head.size);
+  if (imported<Lz4>().LZ4_decompress_safe(block.data(), out.room(head.size), static_cast<int>(block.size()), size) !=
+      size) {
+    throw Error("a block that Spark has carried is damaged");
+  }
+  return head;
 }
 
 void refuse_mixed_versions() {

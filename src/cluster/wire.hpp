@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.hpp"
 #include "base/file.hpp"
 
 /// Bytes in the pipes to Java, and in the blocks that Spark carries without a look.
@@ -17,15 +18,16 @@ std::optional<std::size_t> read_number(const File& pipe);
 void read_exactly(const File& pipe, char* to, std::size_t size);
 std::string read_piece(const File& pipe);
 
-/// What blocks aim for.
-inline constexpr std::size_t exchange_block_bytes = std::size_t{1} << 20;
+/// What blocks aim for. Java's collector takes an array of half a megabyte for huge, which costs much more.
+inline constexpr std::size_t exchange_block_bytes = std::size_t{256} << 10;
 /// How many blocks of collected lines make a chunk.
-inline constexpr std::size_t chunk_blocks = 32;
+inline constexpr std::size_t chunk_blocks = 128;
 
 /// Begins each block, as Spark may deliver them in any order.
 struct [[gnu::packed]] BlockHead {
   std::uint32_t task = 0;
   std::uint32_t sequence = 0;  ///< Among those from that task to that partition.
+  std::uint32_t size = 0;      ///< Of the content, which follows in LZ4.
   bool is_seal = false;        ///< It is the last, and holds a Seal.
 };
 
@@ -33,6 +35,11 @@ struct Seal {
   std::uint64_t version = 0;  ///< A digest of how many rows the task sent to each partition.
   std::uint64_t basis = 0;    ///< As in the task's Report.
 };
+
+/// Puts a whole block in `out`.
+void pack_block(Buffer& out, BlockHead head, std::string_view content);
+/// The head of a block. Its content is put in the room of `out`, which does not advance.
+BlockHead unpack_block(std::string_view block, Buffer& out);
 
 /// Throws that a task which ran twice gave different rows.
 [[noreturn]] void refuse_mixed_versions();

@@ -55,8 +55,8 @@ import scala.Tuple2;
  * </pre>
  *
  * INLETS are earlier stages, of which each task reads its own partition, or all if the number follows a star. The
- * reply to `end` is `ended`, and to the others `done ...` or `failed CAUSE`. At any time there may be `news STAGE BYTES`
- * and `warning TEXT`.
+ * reply to `end` is `ended`, and to the others `done ...` or `failed CAUSE`. At any time there may be
+ * `news STAGE BYTES` and `warning TEXT`.
  */
 public final class Driver extends SparkListener {
   private static final String NEWS = "rowpipe news ";
@@ -73,7 +73,9 @@ public final class Driver extends SparkListener {
       PartitionGroup[] groups = new PartitionGroup[tasks];
       for (int task = 0; task < tasks; ++task) {
         groups[task] = new PartitionGroup(Option.empty());
-        for (int at = all ? 0 : task; at < (all ? partitions : task + 1); ++at) groups[task].partitions().addOne(sent[at]);
+        for (int at = all ? 0 : task; at < (all ? partitions : task + 1); ++at) {
+          groups[task].partitions().addOne(sent[at]);
+        }
       }
       return groups;
     }
@@ -182,7 +184,8 @@ public final class Driver extends SparkListener {
     }
     CollectionAccumulator<byte[]> news = spark.sc().collectionAccumulator(NEWS + stage);
     byte[] plan = request.get(4);
-    JavaPairRDD<Long, byte[]> output = inputs.mapPartitionsToPair(input -> new NativeTask(plan, input, partitions, news));
+    JavaPairRDD<Long, byte[]> output =
+        inputs.mapPartitionsToPair(input -> new NativeTask(plan, input, partitions, news));
     spark.setJobDescription("rowpipe, stage " + stage);
     if (partitions == 0) return output.values().collect();
     var exchange = new Exchange(output.partitionBy(new ByKey(partitions + 1)), partitions);

@@ -30,8 +30,8 @@ final class NativeTask implements Iterator<Tuple2<Long, byte[]>> {
   private boolean reported;
 
   /** The input is the assignment, under a negative number, and then blocks under those of their inlets. */
-  NativeTask(byte[] plan, Iterator<Tuple2<Integer, byte[]>> input, int reportPartition, CollectionAccumulator<byte[]> news)
-      throws IOException, URISyntaxException {
+  NativeTask(byte[] plan, Iterator<Tuple2<Integer, byte[]>> input, int reportPartition,
+      CollectionAccumulator<byte[]> news) throws IOException, URISyntaxException {
     this.reportPartition = reportPartition;
     this.news = news;
     process = command().start();
@@ -53,7 +53,7 @@ final class NativeTask implements Iterator<Tuple2<Long, byte[]>> {
 
   private ProcessBuilder command() throws IOException, URISyntaxException {
     File arrived = new File(SparkFiles.getRootDirectory()).getCanonicalFile();
-    File own = new File(Utils.getLocalDir(SparkEnv.get().conf()), "rowpipe").getAbsoluteFile();
+    File own = new File(localFolder(), "rowpipe").getAbsoluteFile();
     own.mkdir();
     String program = Installation.unpacked(arrived.toPath(), own.toPath()).toString();
     var builder = new ProcessBuilder(program, "cluster-task", arrived.getPath(), own.getPath(),
@@ -64,6 +64,12 @@ final class NativeTask implements Iterator<Tuple2<Long, byte[]>> {
     variables.putIfAbsent("ROWPIPE_CACHE", new File(own, "cache").getPath());
     variables.putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
     return builder;
+  }
+
+  /** It goes with the application. A standalone worker gives its executors one in common, as YARN does anyway. */
+  private static String localFolder() {
+    String common = System.getenv("SPARK_EXECUTOR_DIRS");
+    return common != null ? common.split(File.pathSeparator)[0] : Utils.getLocalDir(SparkEnv.get().conf());
   }
 
   @Override
