@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "hiveql/binder/condition.hpp"
+#include "hiveql/binder/depth.hpp"
 #include "hiveql/binder/query.hpp"
 
 namespace rowpipe::binder {
@@ -269,6 +270,7 @@ Term ExpressionBinder::bind_call(const ast::Expression& expression) {
 
 Term ExpressionBinder::bind_macro(const ast::Expression& call, const ast::Macro& macro) {
   statement().count_macro_call(call.position);
+  if (relation() != nullptr) check_depth(*relation(), call.position);
   Terms arguments = bind_arguments(call);
   if (arguments.size() != macro.parameters.size()) {
     throw ErrorAt(call.position, "the macro {} takes {}, not {}", call.name,

@@ -3,15 +3,13 @@
 #include <ranges>
 
 #include "functions/coercion.hpp"
+#include "hiveql/binder/depth.hpp"
 #include "hiveql/binder/expression_binder.hpp"
 #include "hiveql/binder/ordering.hpp"
 #include "hiveql/binder/select.hpp"
 
 namespace rowpipe::binder {
 namespace {
-
-/// Planning recurses once for each.
-constexpr std::size_t max_steps = 3000;
 
 Rows bind_values(const Context& context, const ast::Values& values) {
   Statement& statement = context.statement;
@@ -151,9 +149,7 @@ Rows bind_query(const Context& context, const ast::Query& query) {
   const Statement::Level level(context.statement, query.position);
   WithQueries with(context, query.with);
   Rows rows = bind_body(with.context(), query);
-  if (rows.relation->depth > max_steps) {
-    throw ErrorAt(query.position, "this query has more than {} steps, one on top of another", max_steps);
-  }
+  check_depth(*rows.relation, query.position);
   return rows;
 }
 
