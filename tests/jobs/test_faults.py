@@ -11,6 +11,7 @@ from test_cleanup import is_running
 from test_writes import limit, needs_namespaces
 
 
+@pytest.mark.unsanitized
 def test_jobs_with_random_faults():
     needs_namespaces()
     command = [sys.executable, CHECKOUT / "tools/fault-test", PROGRAM, "--jobs", "45"]
@@ -43,6 +44,7 @@ def test_few_open_files_leave_no_folder(rowpipe, most):
     rowpipe.wait_until(lambda: not os.listdir(rowpipe.temp))
 
 
+@pytest.mark.unsanitized
 def test_a_thread_that_cannot_start_names_the_limits(rowpipe):
     errors = rowpipe.fails("run", "--map", "cat", preexec_fn=limit(resource.RLIMIT_DATA, 4 << 20)).err
     assert "cannot start a thread" in errors
