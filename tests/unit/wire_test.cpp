@@ -28,4 +28,20 @@ TEST_CASE("a column of any type survives a message, and one that is cut short is
   }
 }
 
+TEST_CASE("a value that its type cannot hold is refused") {
+  const Value huge{Int128{1} << 126};
+  for (const auto& [type, value] : std::vector<std::pair<Type, Value>>{
+           {{.kind = Kind::null}, {true}},
+           {{.kind = Kind::tinyint}, {std::int64_t{128}}},
+           {{.kind = Kind::date}, {std::int64_t{1} << 62}},
+           {{.kind = Kind::decimal, .precision = 3}, {Int128{-1000}}},
+           {{.kind = Kind::timestamp}, huge},
+           {{.kind = Kind::array, .members = {{.kind = Kind::interval_day_time}}}, {Value::List{{}, huge}}}}) {
+    MessageWriter writer;
+    writer.begin(MessageKind::done);
+    writer.add(type, value);
+    CHECK_THROWS_AS(read_columns(writer.finish(0).substr(sizeof(MessageHeader)), 1), Error);
+  }
+}
+
 }  // namespace rowpipe::hosts
