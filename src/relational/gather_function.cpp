@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <span>
 #include <thread>
 
 #include "relational/aggregate_function.hpp"
@@ -56,6 +57,8 @@ struct Segment {
 struct Group {
   Segment* first = nullptr;
   Segment* last = nullptr;
+
+  const Segment* start() const { return first; }
 
   void absorb(const Group& other) {
     if (other.first == nullptr) return;
@@ -116,10 +119,17 @@ void for_each_item(duckdb_data_chunk input, Visit visit) {
   }
 }
 
+/// With many groups, each of these segments is a miss in the cache. Asked for at once, they arrive side by side.
+template <class State, class Choose>
+void prefetch(std::span<duckdb_aggregate_state> states, Choose segment_of) {
+  for (duckdb_aggregate_state state : states) __builtin_prefetch(segment_of(state_of<State>(state)));
+}
+
 template <bool skips_repeats>
 void update(duckdb_function_info info, duckdb_data_chunk input, duckdb_aggregate_state* states) {
   attempt(info, [&](Arena& arena) {
     Arena::Lease lease(arena);
+    prefetch<Group>({states, api().duckdb_data_chunk_get_size(input)}, [](const Group& group) { return group.last; });
     for_each_item(input, [&](std::size_t row, Item item) {
       auto& group = state_of<Group>(states[row]);
       if (!skips_repeats || !group.starts_with_repeat_of(item)) group.add(item, lease);
@@ -133,12 +143,28 @@ void add_list(std::vector<Item>& items, functions::ColumnBuilder& lists) {
   items.empty() ? lists.add_null() : lists.end_list();
 }
 
+/// Walks the first few segments of all the chains in step.
+template <class State>
+void prefetch_chains(std::span<duckdb_aggregate_state> states) {
+  constexpr int depth = 8;
+  std::vector<const Segment*> segments;
+  for (duckdb_aggregate_state state : states) segments.push_back(state_of<State>(state).start());
+  for (int step = 0; step < depth; ++step) {
+    std::erase(segments, nullptr);
+    for (const Segment*& segment : segments) {
+      __builtin_prefetch(segment + 4);
+      segment = segment->next;
+    }
+  }
+}
+
 template <class State>
 void finalize(duckdb_function_info info, duckdb_aggregate_state* states, duckdb_vector result, idx_t count,
               idx_t /*offset*/) {
   attempt(info, [&](Arena& /*arena*/) {
     functions::ColumnBuilder lists(list_type());
     std::vector<Item> items;
+    prefetch_chains<State>({states, count});
     for (idx_t i = 0; i < count; ++i) {
       items.clear();
       state_of<State>(states[i]).append_to(items);
@@ -155,6 +181,7 @@ struct FoldingGroup {
   Group fresh;
   std::int64_t room = least_room;  ///< The bytes that `fresh` may yet take.
 
+  const Segment* start() const { return fresh.first; }
   void absorb(const FoldingGroup& other) {
     folded.absorb(other.folded);
     fresh.absorb(other.fresh);
@@ -212,6 +239,8 @@ void update_and_fold(duckdb_function_info info, duckdb_data_chunk input, duckdb_
   attempt(info, [&](Arena& arena) {
     Arena::Lease lease(arena);
     std::vector<FoldingGroup*> full;
+    prefetch<FoldingGroup>({states, api().duckdb_data_chunk_get_size(input)},
+                           [](const FoldingGroup& group) { return group.fresh.last; });
     for_each_item(input, [&](std::size_t row, Item item) {
       auto& group = state_of<FoldingGroup>(states[row]);
       group.fresh.add(item, lease);
