@@ -36,7 +36,8 @@ def run_session(command: list[str], runs: list[str], folder: Path) -> list[float
     tables = (JOBS / "tables.hql").read_text()
     warm_up = tables.split(";")[0].replace("${hivevar:data}", f"{work}/few") + ";\n"
     warm_up += (JOBS / "cluster.hql").read_text().replace("${hivevar:out}", f"{folder}/few")
-    script = tables + warm_up.replace("events", "few") + CLOCK
+    # With several tasks, both workers fetch the program now.
+    script = f"{tables}SET rowpipe.jobs=4;\n{warm_up.replace('events', 'few')}RESET rowpipe.jobs;\n{CLOCK}"
     for job in runs:
         script += (JOBS / f"{job}.hql").read_text().replace("${hivevar:out}", f"{folder}/{job}/out") + CLOCK
     (folder / "log").mkdir(parents=True)
