@@ -9,7 +9,7 @@ add_project_link_arguments(checks, '-Wl,--gc-sections,-z,start-stop-gc', languag
 src = '../../src'
 sources = []
 foreach folder, names : {
-  'base': 'buffer error secrets',
+  'base': 'buffer error machine secrets',
   'codec': 'base64 canonical field_reader field_writer json_reader json_writer nesting number_text text_format time_text type utf8',
   'text': 'bytes',
   'pairs': 'pair_index typed_bytes typed_rows',
