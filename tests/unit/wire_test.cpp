@@ -17,7 +17,7 @@ TEST_CASE("a column of any type survives a message, and one that is cut short is
     MessageWriter writer;
     writer.begin(MessageKind::call);
     writer.add(type, column.view(), values.size());
-    std::string body(writer.finish(0).substr(sizeof(MessageHeader)));
+    const std::string body(writer.finish(0).substr(sizeof(MessageHeader)));
 
     const WireColumn read = read_columns(body, 1).at(0);
     REQUIRE(read.type == type);
