@@ -151,7 +151,9 @@ def compiles(sources: list[Path], poms: list[Path], *options: str | Path) -> boo
 
 
 def check_java(source: Path) -> bool:
-    return compiles([source], list(source.parent.glob("pom.xml")), "-sourcepath", source.parent)
+    poms = list(source.parent.glob("pom.xml"))
+    # Sources beside a pom may share a package, which a source path would look for in folders of its name.
+    return compiles(list(source.parent.glob("*.java")) if poms else [source], poms, "-sourcepath", source.parent)
 
 
 def check_java_host() -> bool:

@@ -109,7 +109,7 @@ def main() -> None:
         tempfile.TemporaryDirectory(prefix="spark-cluster-") as folder,
         serve(Path(folder), options.workers, options.cores) as cluster,
     ):
-        variables = cluster.env | {"MASTER": cluster.url}
+        variables = cluster.env | {"SPARK_URL": cluster.url}
         print("export", *(f"{name}={value}" for name, value in variables.items()), f"# in {folder}", flush=True)
         signal.pause()
 

@@ -224,6 +224,15 @@ class TestOneSession:
         assert result.lines
         assert set(result.lines) <= {"worker-1", "worker-2"}
 
+    def test_a_python_that_is_built_here_reaches_the_workers(self, cluster, spark):
+        cluster.harness.write("old.py", "import sys\nsys.stdin.read()\nprint 7 / 2, sys.prefix\n")
+        result = cluster(
+            """ADD FILE old.py; SET rowpipe.python=2.7;
+            SELECT TRANSFORM(id) USING 'python old.py' AS line FROM users; SET rowpipe.python="""
+        )
+        assert result.err.count("building Python 2.7") == 1
+        assert [line.startswith(f"3 {spark.folder}/worker-") for line in result.lines] == [True] * 3
+
     def test_the_summary_warnings_and_stderr_are_those_of_one_machine(self, local, cluster):
         told = []
         for session in local, cluster:
