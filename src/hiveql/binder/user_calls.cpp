@@ -57,9 +57,8 @@ std::optional<int> distance(Statement& statement, const Terms& arguments, const 
 }
 
 std::string type_list(const std::vector<Type>& types) {
-  return join(types | std::views::transform([](const Type& type) { return to_string(type); }) |
-                  std::ranges::to<std::vector>(),
-              ", ");
+  const auto names = types | std::views::transform([](const Type& type) { return to_string(type); });
+  return join(std::vector(std::from_range, names), ", ");
 }
 
 plan::UserFunction choose(Statement& statement, std::vector<plan::UserFunction> overloads, const Terms& arguments) {
