@@ -48,7 +48,7 @@ public:
 private:
   struct Stop {
     std::stop_source source;
-    void operator()() { source.request_stop(); }
+    void operator()() const { source.request_stop(); }
   };
 
   const TextFormat& format() const { return index_.layout().format; }
