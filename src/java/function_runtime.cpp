@@ -177,6 +177,10 @@ std::vector<std::string> host_words(HiveVersion version, std::uint64_t heap_byte
     words.push_back("-XX:SharedArchiveFile=" + class_archive(words, jars).native());
   }
   words.push_back(formatted("-Xmx{}k", heap_bytes >> 10U));
+  // Garbage that is made in the same few pages costs no page faults, and stays in the cache.
+  constexpr std::uint64_t young_bytes_a_core = std::uint64_t{32} << 20U;
+  words.push_back(
+      formatted("-XX:MaxNewSize={}k", std::min(heap_bytes / 3, young_bytes_a_core * usable_cores()) >> 10U));
   words.append_range(options);
   words.emplace_back("rowpipe.functions.Host");
   return words;
