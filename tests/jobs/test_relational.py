@@ -234,3 +234,29 @@ def test_nested_operands_do_not_multiply(rowpipe, wrapper):
     for _ in range(40):
         expression = wrapper.format(expression)
     assert rowpipe.sql(table(rowpipe, "t", "n INT", "1\n") + f"SELECT {expression} FROM t").lines == ["1"]
+
+
+@pytest.mark.parametrize("window", ["ORDER BY d", "PARTITION BY d", "PARTITION BY a", "PARTITION BY f ORDER BY d DESC"])
+def test_a_window_keeps_the_sign_of_a_zero_key(rowpipe, window):
+    setup = table(rowpipe, "t", "d DOUBLE, f FLOAT, a ARRAY<DOUBLE>", "-0.0\t-0.0\t-0.0\n0.0\t0.0\t0.0\n")
+    result = rowpipe.sql(setup + f"SELECT d, f, a, count(*) OVER ({window}) FROM t")
+    assert sorted(result.lines) == ["-0.0\t-0.0\t[-0.0]\t2", "0.0\t0.0\t[0.0]\t2"]
+
+
+def test_nested_values_compare_as_they_sort(rowpipe):
+    setup = table(rowpipe, "t", "a ARRAY<INT>", "1\x022\n1\x02\\N\n1\n")
+    tests = "a < array(1, 0), a <> array(1, 2), " + ", ".join(
+        f"a {word} array(1) AND array(1, 0)" for word in ("BETWEEN", "NOT BETWEEN")
+    )
+    assert rowpipe.sql(setup + f"SELECT a, {tests} FROM t ORDER BY a").lines == [
+        "[1]\ttrue\ttrue\ttrue\tfalse",
+        "[1,null]\ttrue\ttrue\ttrue\tfalse",
+        "[1,2]\tfalse\tfalse\tfalse\ttrue",
+    ]
+
+
+def test_in_with_a_correlated_subquery_finds_each_array(rowpipe):
+    setup = table(rowpipe, "t", "v ARRAY<INT>", "1\x022\n3\n4\x025\n6\n")
+    pairs = "SELECT v FROM (SELECT 1 AS k, v FROM t WHERE size(v) = 2) b WHERE b.k = a.k"
+    query = f"SELECT v FROM (SELECT 1 AS k, v FROM t) a WHERE v IN ({pairs})"
+    assert sorted(rowpipe.sql(setup + query).lines) == ["[1,2]", "[4,5]"]

@@ -23,25 +23,25 @@ Expression joined(Expressions terms, std::string_view word) {
   return truth(join_sql(terms, word));
 }
 
-/// These stay DuckDB's own operators, so that a join can hash or sort on them.
-Expression relation(Call& call, std::string_view operation) {
-  return truth(join_sql(call.comparable(call.arguments()), formatted(" {} ", operation)));
-}
-
-/// Nested values are compared as bytes. DuckDB 1.5's joins lose rows where a list is a key after a constant one, and
-/// take either side's value for the other's, though 0.0 is not -0.0.
-Expression equality(Call& call, std::string_view operation) {
+/// Nested values are compared as the bytes that they sort by. DuckDB 1.5 puts their NULLs highest. Its joins lose rows
+/// where a list is a key after a constant one, and take either side's value for the other's, though 0.0 is not -0.0.
+Expressions operands_of(Call& call) {
   Expressions operands = call.comparable(call.arguments());
   for (Expression& operand : operands) {
     if (operand.type.is_nested()) operand = call.call("$order_key", {operand});
   }
-  return truth(join_sql(operands, formatted(" {} ", operation)));
+  return operands;
+}
+
+/// These stay DuckDB's own operators, so that a join can hash or sort on them.
+Expression relation(Call& call, std::string_view operation) {
+  return truth(join_sql(operands_of(call), formatted(" {} ", operation)));
 }
 
 Expression ordering(Call& call) { return relation(call, call.name()); }
 
 Expression between(Call& call) {
-  const Expressions operands = call.comparable(call.arguments());
+  const Expressions operands = operands_of(call);
   return evaluate_once(operands[0], [&](const Expression& value) {
     return truth(formatted("{0} >= {1} AND {0} <= {2}", value.sql, operands[1].sql, operands[2].sql));
   });
@@ -49,7 +49,7 @@ Expression between(Call& call) {
 
 /// Unlike SQL's, Hive's is NULL whenever a bound is.
 Expression not_between(Call& call) {
-  const Expressions operands = call.comparable(call.arguments());
+  const Expressions operands = operands_of(call);
   return evaluate_once(operands[0], [&](const Expression& value) {
     return truth(formatted("({0} < {1})::INT + ({0} > {2})::INT > 0", value.sql, operands[1].sql, operands[2].sql));
   });
@@ -191,11 +191,11 @@ Expression truth_test(Call& call, std::string_view test) {
 
 constexpr auto table = std::to_array<Function>({
     {"= ==", "a, b", "Returns whether a equals b, or NULL if either is NULL.",
-     [](Call& call) { return equality(call, "="); }},
+     [](Call& call) { return relation(call, "="); }},
     {"<> !=", "a, b", "Returns whether a differs from b, or NULL if either is NULL.",
      [](Call& call) { return relation(call, "<>"); }},
     {"<=>", "a, b", "Returns whether a equals b, where NULL equals only NULL.",
-     [](Call& call) { return equality(call, "IS NOT DISTINCT FROM"); }},
+     [](Call& call) { return relation(call, "IS NOT DISTINCT FROM"); }},
     {"<", "a, b", "Returns whether a is less than b.", ordering},
     {"<=", "a, b", "Returns whether a is at most b.", ordering},
     {">", "a, b", "Returns whether a is greater than b.", ordering},
