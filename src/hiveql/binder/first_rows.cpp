@@ -50,9 +50,6 @@ const Relation* find_numbering(const Relation& rows, ColumnId number, const Dema
   return find_numbering(*rows.inputs[0], number, demand);
 }
 
-/// Whether values that DuckDB groups together are the same in every way, as 0.0 and -0.0 are not.
-bool groups_exactly(const Type& type) { return !type.is_floating() && !type.is_nested(); }
-
 }  // namespace
 
 const Relation* numbering_under(const Relation& filter, const Demand& demand) {

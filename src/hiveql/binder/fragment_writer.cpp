@@ -192,7 +192,7 @@ private:
     std::string rest = from(*relation.inputs[0], place);
     Items keys;
     for (const OrderKey& key : top.keys)
-      keys.push_back(order_sql(sql_name(key.column), key.descending, key.nulls_first));
+      keys.push_back(order_sql(sources_.graph.term(key.column).value, key.descending, key.nulls_first));
     if (!keys.empty()) rest += " ORDER BY " + join(keys, ", ");
     note("top");
     return select(passed(relation), formatted("{} LIMIT {} OFFSET {}", rest, top.limit.count, top.limit.offset));

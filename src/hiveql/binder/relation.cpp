@@ -96,8 +96,14 @@ Columns without_repeats(Columns columns) {
   return columns;
 }
 
-std::string order_sql(std::string_view value, bool descending, bool nulls_first) {
-  return formatted("{} {} NULLS {}", value, descending ? "DESC" : "ASC", nulls_first ? "FIRST" : "LAST");
+bool groups_exactly(const Type& type) { return !type.is_floating() && !type.is_nested(); }
+
+std::string key_sql(const functions::Expression& value) {
+  return groups_exactly(value.type) ? value.sql : formatted("[{}][1]", value.sql);
+}
+
+std::string order_sql(const functions::Expression& value, bool descending, bool nulls_first) {
+  return formatted("{} {} NULLS {}", key_sql(value), descending ? "DESC" : "ASC", nulls_first ? "FIRST" : "LAST");
 }
 
 std::optional<ColumnId> Term::bare_column() const {

@@ -79,8 +79,14 @@ struct OrderKey {
   bool nulls_first = true;
 };
 
+/// Whether values that DuckDB groups together are the same in every way, as 0.0 and -0.0 are not.
+bool groups_exactly(const Type& type);
+
+/// A key to sort by. DuckDB would rebuild a bare column from its sort key, which has no sign for zero.
+std::string key_sql(const functions::Expression& value);
+
 /// An item of an ORDER BY list.
-std::string order_sql(std::string_view value, bool descending, bool nulls_first);
+std::string order_sql(const functions::Expression& value, bool descending, bool nulls_first);
 
 namespace step {
 

@@ -172,8 +172,7 @@ private:
   Term once_a_partition(const UserCall& own) const {
     const ColumnId place = add_window(row_number());
     const std::string is_first = sql_name(place) + " = 1";
-    std::string window = partition_.empty() ? "" : "PARTITION BY " + functions::join_sql(values_of(partition_));
-    window += formatted(" ORDER BY {} ROWS BETWEEN ", sql_name(place));
+    const std::string window = formatted("{} ORDER BY {} ROWS BETWEEN ", partition_sql(), sql_name(place));
     const auto with_place = [&](Term term) {
       term.uses.insert(place);
       return in_partition(std::move(term));
@@ -195,12 +194,17 @@ private:
     return order;
   }
 
+  std::string partition_sql() const {
+    std::vector<std::string> keys;
+    for (const Term& key : partition_) keys.push_back(key_sql(key.value));
+    return keys.empty() ? "" : "PARTITION BY " + join(keys, ", ");
+  }
+
   std::string over(bool breaks_ties) const {
-    std::string sql;
-    if (!partition_.empty()) sql = "PARTITION BY " + functions::join_sql(values_of(partition_));
+    std::string sql = partition_sql();
     std::vector<std::string> order;
     for (const auto& [key, descending, nulls_first] : breaks_ties ? full_order() : order_) {
-      order.push_back(order_sql(key.sql, descending, nulls_first));
+      order.push_back(order_sql(key, descending, nulls_first));
     }
     if (!order.empty()) sql += " ORDER BY " + join(order, ", ");
     return sql;
