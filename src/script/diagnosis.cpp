@@ -30,6 +30,10 @@ std::string diagnose(const Command& command, const fs::path& folder, ExitStatus 
   if (mentions(said, {"MemoryError", "Cannot allocate memory", "bad_alloc", "ut of memory"})) {
     return "it ran out of memory; try fewer --jobs, or have it keep fewer rows at once";
   }
+  if (command.in_shell && status.code == 128 + SIGPIPE) {
+    return "a command stopped reading, which broke the pipe of the one before it; if that is meant, write that one as "
+           "`{ COMMAND || test $? = 141; }`";
+  }
   if (const fs::path file = forgotten_file(command, folder); !file.empty()) {
     return formatted("scripts run in a folder of their own; use ADD FILE {0} (or --file {0}) and call it {1}",
                      file.native(), file.filename().native());

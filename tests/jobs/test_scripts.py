@@ -48,7 +48,26 @@ def test_the_first_cause_is_reported_through_a_chain(rowpipe):
 
 def test_a_failure_inside_a_pipeline_counts(rowpipe):
     assert "status 3" in rowpipe.fails("run", "--map", "(exit 3) | cat", stdin="a\n").err
-    assert rowpipe("run", "--map", "yes | head -1", stdin="a\n").lines == ["y"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "yes | head -1",
+        "cd . && yes|head -1|cat",
+        "yes | awk 'NR && NF; {}' | head -1",
+        "{ yes || test $? = 141; } | grep -m1 y",
+    ],
+)
+def test_a_head_may_break_a_pipe(rowpipe, line):
+    assert rowpipe("run", "--map", line, stdin="a\n").lines == ["y"]
+
+
+@pytest.mark.parametrize(
+    "line", ["yes | head -1 > top && cat top", "set -e; yes | head -1; yes | head -1", "(exit 141) | cat"]
+)
+def test_a_broken_pipe_that_may_have_cut_the_line_short_fails(rowpipe, line):
+    assert "broke the pipe" in rowpipe.fails("run", "--map", line, stdin="a\n").err
 
 
 @pytest.mark.parametrize(("rows", "allowed"), [(10_000, True), (20_000, False), (2_000_000, False)])
