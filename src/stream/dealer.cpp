@@ -118,7 +118,7 @@ private:
 }  // namespace
 
 Stream deal(Stream stream, std::size_t parts, std::uint64_t alone_bytes) {
-  stream.open = [deck = std::make_shared<Deck>(stream.open(0), alone_bytes)](std::size_t part) {
+  stream.open = [deck = std::make_shared<Deck>(concatenate_parts(stream).open(0), alone_bytes)](std::size_t part) {
     return std::make_unique<Hand>(deck, part);
   };
   stream.parts = parts;

@@ -212,3 +212,11 @@ def test_a_mistake_is_named(rowpipe, arguments, message):
     result = rowpipe.fails(*job("-mapper", "cat", *arguments))
     assert (result.status, message in result.err) == (1, True), result.err
     assert not (rowpipe.folder / "out").exists()
+
+
+def test_combined_splits_may_have_a_pipe_among_them(rowpipe):
+    rowpipe.write("in", "a\n")
+    rowpipe.write("more", "c\n")
+    flags = ["-inputformat", "CombineTextInputFormat", "-jobconf", "stream.map.input.ignoreKey=true"]
+    rowpipe(*job("-input", "/dev/stdin", "-input", "more", *flags, "-mapper", "cat", "-j", 3), stdin="b\n")
+    assert sorted("".join(parts(rowpipe)).split()) == ["a", "b", "c"]
