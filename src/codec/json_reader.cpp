@@ -63,7 +63,8 @@ void mend_near_json(Buffer& out, std::string_view text) {
 /// Each member gives false for JSON that is not of the type.
 class Reader {
 public:
-  std::optional<Value> read(const Buffer& text, const Type& type) {
+  std::optional<Value> read(Buffer& text, const Type& type) {
+    *text.room(1) = ' ';  // Where a bracket is left open, simdjson takes a comma in the padding for the text's own.
     json::document document;
     json::value root;
     Value value;

@@ -293,3 +293,19 @@ def test_json_columns_come_from_all_of_the_rows(rowpipe):
 def test_json_whose_columns_cannot_be_told(rowpipe, text, cause):
     rowpipe.write("in.json", text)
     assert cause in rowpipe.sql_fails("SELECT * FROM json.`in.json`").err
+
+
+def test_an_open_bracket_before_a_last_comma_is_malformed(rowpipe):
+    rowpipe.write("t/rows", '{"a":[{"b":1}]},\n{"a":[{"b":1},\n')
+    assert "line 2: it is not valid JSON" in rowpipe.sql_fails("SELECT * FROM json.`t/rows`").err
+    declared = table(OPENX, "a ARRAY<STRUCT<b:INT>>", {"ignore.malformed.json": "true"})
+    assert rowpipe.sql(declared + "SELECT * FROM t").lines == ['[{"b":1}]', "NULL"]
+
+
+def test_a_scripts_open_bracket_is_read_alike_after_any_row(rowpipe):
+    def last_of(*rows):
+        rowpipe.write("rows", "".join(f"{row}\n" for row in rows))
+        query = "ADD FILE rows; SELECT TRANSFORM(1) USING 'cat rows' AS (a ARRAY<ARRAY<INT>>)"
+        return rowpipe.sql(query).lines[-1]
+
+    assert last_of("[[1],[2]]", "[[1]") == last_of("[[1]")

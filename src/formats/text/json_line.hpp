@@ -86,7 +86,14 @@ inline std::string_view key_of(json::field& field) { return checked(field.unesca
 template <class Read>
 void read_line(json::parser& parser, std::string_view line, bool arrays, Read read) {
   line = trim_controls(line);
-  if (line.ends_with(',')) line.remove_suffix(1);
+  if (line.ends_with(',')) {
+    // Where a bracket is left open, simdjson would take a comma in the padding for the line's own.
+    thread_local Buffer copy;
+    copy.clear();
+    copy.append(line);
+    copy.data()[line.size() - 1] = ' ';
+    line = copy.view();
+  }
   if (!line.starts_with('{') && !(arrays && line.starts_with('['))) {
     throw Malformed("the line does not begin with {",
                     line.starts_with('[') ? "jq -c '.[]' puts each of an array's objects on a line" : one_per_line);
