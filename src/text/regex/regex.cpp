@@ -30,10 +30,12 @@ struct Pcre2 {
   ROWPIPE_IMPORT(library, pcre2_jit_stack_assign_8);
   ROWPIPE_IMPORT(library, pcre2_jit_stack_create_8);
   ROWPIPE_IMPORT(library, pcre2_jit_stack_free_8);
+  ROWPIPE_IMPORT(library, pcre2_match_8);
   ROWPIPE_IMPORT(library, pcre2_match_context_create_8);
   ROWPIPE_IMPORT(library, pcre2_match_context_free_8);
   ROWPIPE_IMPORT(library, pcre2_match_data_create_8);
   ROWPIPE_IMPORT(library, pcre2_match_data_free_8);
+  ROWPIPE_IMPORT(library, pcre2_set_heap_limit_8);
   ROWPIPE_IMPORT(library, pcre2_set_match_limit_8);
   ROWPIPE_IMPORT(library, pcre2_set_max_varlookbehind_8);
   ROWPIPE_IMPORT(library, pcre2_set_parens_nest_limit_8);
@@ -68,11 +70,14 @@ public:
   Engine(std::string_view pattern, const Translation& for_ascii)
       : pattern_(pattern),
         longest_subject_(for_ascii.longest_subject),
+        uses_last_match_(for_ascii.uses_last_match),
+        jit_(!for_ascii.needs_interpreter),
         ascii_code_(compile(for_ascii.pattern, 0)),
         match_(api_.pcre2_match_data_create_8(static_cast<std::uint32_t>(for_ascii.groups + 1), nullptr),
                api_.pcre2_match_data_free_8),
         offsets_(api_.pcre2_get_ovector_pointer_8(match_.get())) {
     api_.pcre2_set_match_limit_8(context_.get(), most_steps);
+    api_.pcre2_set_heap_limit_8(context_.get(), largest_stack >> 10U);
     api_.pcre2_jit_stack_assign_8(context_.get(), stack_of_thread, nullptr);
   }
 
@@ -93,6 +98,8 @@ public:
   bool find_next() {
     const std::size_t end = offsets_[1];
     if (end > offsets_[0]) return find(end, 0);
+    // Java goes on one character later, yet a look-behind still finds \G here.
+    if (uses_last_match_ && find(end, PCRE2_NOTEMPTY_ATSTART) && offsets_[0] > end) return true;
     return end < subject_.size() && find(end + first_character(subject_.substr(end)).size, PCRE2_NOTEOL);
   }
 
@@ -101,7 +108,7 @@ public:
   std::size_t offset(std::size_t index) const { return origins_.empty() ? offsets_[index] : origins_[offsets_[index]]; }
 
 private:
-  LibraryHandle<pcre2_code> compile(std::string_view translated, std::uint32_t options) const {
+  LibraryHandle<pcre2_code> compile(std::string_view translated, std::uint32_t options) {
     const LibraryHandle<pcre2_compile_context> context(api_.pcre2_compile_context_create_8(nullptr),
                                                        api_.pcre2_compile_context_free_8);
     api_.pcre2_set_max_varlookbehind_8(context.get(), UINT16_MAX);
@@ -112,8 +119,8 @@ private:
         api_.pcre2_compile_8(units(translated), translated.size(), options | PCRE2_DOTALL | PCRE2_DOLLAR_ENDONLY,
                              &error, &where, context.get()),
         api_.pcre2_code_free_8);
-    if (code) error = api_.pcre2_jit_compile_8(code.get(), PCRE2_JIT_COMPLETE);
-    if (error != 0) throw Error("cannot compile the pattern '{}': {}", printable(pattern_), describe(error));
+    if (!code) throw Error("cannot compile the pattern '{}': {}", printable(pattern_), describe(error));
+    jit_ = jit_ && api_.pcre2_jit_compile_8(code.get(), PCRE2_JIT_COMPLETE) == 0;  // A system may forbid it.
     return code;
   }
 
@@ -133,8 +140,9 @@ private:
   }
 
   bool find(std::size_t from, std::uint32_t options) {
-    const int result =
-        api_.pcre2_jit_match_8(code_, units(subject_), subject_.size(), from, options, match_.get(), context_.get());
+    const auto match = jit_ ? api_.pcre2_jit_match_8 : api_.pcre2_match_8;
+    const int result = match(code_, units(subject_), subject_.size(), from, options | PCRE2_NO_UTF_CHECK, match_.get(),
+                             context_.get());
     if (result == PCRE2_ERROR_NOMATCH) return false;
     if (result < 0) {
       throw Error(
@@ -150,6 +158,8 @@ private:
   const Pcre2& api_ = pcre2();
   std::string pattern_;
   std::size_t longest_subject_;
+  bool uses_last_match_;
+  bool jit_;
   LibraryHandle<pcre2_code> ascii_code_;
   LibraryHandle<pcre2_code> utf8_code_{nullptr, api_.pcre2_code_free_8};
   LibraryHandle<pcre2_match_context> context_{api_.pcre2_match_context_create_8(nullptr),

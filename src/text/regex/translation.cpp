@@ -92,6 +92,7 @@ private:
     if (reader_.take('(')) return group(depth + 1);
     if (const std::optional<std::string> special = assertion_or_reference()) {
       out() += "(?:" + *special + ")";
+      result_.needs_interpreter |= is_behind_ && special != "\\A";
       is_plain_ = false;
       return true;
     }
@@ -121,6 +122,7 @@ private:
       case 'Z':
         return line_end(false);
       case 'G':
+        result_.uses_last_match = true;
         return "\\G(?=.*+$)";
       case 'R':
         return "\\r\\n|" + spelled_set(reader_.shorthand('v'));
@@ -197,6 +199,7 @@ private:
     } else if (const bool angled = reader_.take('<');
                reader_.peek() == '=' || reader_.peek() == '!' || (!angled && reader_.peek() == '>')) {
       if (reader_.peek() != '>') is_behind_ = angled;
+      result_.needs_interpreter |= was_behind && !is_behind_;
       opening = formatted("(?{}{}", angled ? "<" : "", static_cast<char>(reader_.take()));
     } else if (angled) {
       if (!result_.named_groups.emplace(group_name(), ++result_.groups).second)

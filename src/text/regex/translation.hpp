@@ -23,6 +23,9 @@ struct Translation {
   std::map<std::string, std::size_t, std::less<>> named_groups;
   /// Set if the pattern matches just this text, which is not empty, and has no groups.
   std::optional<std::string> plain_text;
+  bool uses_last_match = false;  ///< It has \G.
+  /// An assertion within a look-behind may see past its end, which PCRE2's JIT takes for the end of the text.
+  bool needs_interpreter = false;
   /// In characters. A longer text might get a wrong answer.
   std::size_t longest_subject = std::numeric_limits<std::size_t>::max();
 };
