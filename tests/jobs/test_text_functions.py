@@ -118,3 +118,36 @@ def test_patterns_from_a_column(rowpipe):
     lines = [f"id{number % 5000}x\t^id({number % 4999})x" for number in range(10000)]
     result = rowpipe.sql(table_of(rowpipe, "s STRING, p STRING", lines) + "SELECT regexp_extract(s, p) FROM t")
     assert result.lines == [str(number) if number < 4999 else "" for number in range(10000)]
+
+
+def test_assertions_within_a_look_behind_see_what_javas_do(rowpipe):
+    answers = {
+        r"split('abcdefg', '(?<=\\G..)')": '["ab","cd","ef","g"]',
+        r"split('é日本語', '(?<=\\G..)')": '["é日","本語",""]',
+        r"regexp_replace('hello world', '(?<=\\w+\\b)', '|')": "hello| world|",
+        r"regexp_replace('aab', '\\Ga*?', '-')": "-aab",
+        r"regexp_replace('aab', '\\G|b', '-')": "-aa--",
+        "regexp_replace('ab', '(?<=a{1,2}(?=b))', '-')": "a-b",
+        "regexp_replace('ab', '(?<=a{1,2}$)', '-')": "ab",
+    }
+    assert rowpipe.sql(f"SELECT {', '.join(answers)}").rows == [list(answers.values())]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "xpath_boolean(s, 'a')",
+        "'<a/>' RLIKE s",
+        "size(split('x', s)) > 0",
+        "lpad('x', n, 'y') = 'yx'",
+        "format_number(1, n) = '1.00'",
+        "width_bucket(1, 0, 9, n) = 1",
+        "size(array_slice(array(1, 2), 0, n)) = 2",
+    ],
+)
+@pytest.mark.parametrize("query", ["t WHERE {} AND {}", "(SELECT * FROM t WHERE {}) guarded WHERE {}"])
+def test_a_function_that_may_fail_sees_no_row_that_a_guard_excludes(rowpipe, test, query):
+    source = query.format("substr(trim(upper(trim(s))), 1, 1) = '<'", test)
+    assert (
+        rowpipe.sql(table_of(rowpipe, "s STRING, n INT", ["<a/>\t2", "(\t-1"]) + f"SELECT n FROM {source}").out == "2\n"
+    )

@@ -128,6 +128,7 @@ private:
 };
 
 Expression bind_nodes(Call& call) {
+  call.refuses_some({0, 1});
   return call.native(array_of(Kind::string), [paths = Compiled<XPath>()](std::string_view xml, std::string_view path,
                                                                          ColumnBuilder& out) mutable {
     const xmlXPathObject* const result = paths(path).evaluate(xml);
@@ -148,6 +149,7 @@ Expression bind_nodes(Call& call) {
 }
 
 Expression bind_string(Call& call) {
+  call.refuses_some({0, 1});
   return call.native(
       Kind::string, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path_text, Buffer& out) mutable {
         XPath& path = paths(path_text);
@@ -168,6 +170,7 @@ Expression bind_string(Call& call) {
 }
 
 Expression bind_boolean(Call& call) {
+  call.refuses_some({0, 1});
   return call.native(Kind::boolean, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToBoolean(result) != 0) : std::nullopt;
@@ -175,6 +178,7 @@ Expression bind_boolean(Call& call) {
 }
 
 Expression bind_double(Call& call) {
+  call.refuses_some({0, 1});
   return call.native(Kind::float64, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToNumber(result)) : std::nullopt;
