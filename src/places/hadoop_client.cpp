@@ -24,6 +24,7 @@ constexpr std::size_t lane_count = 8;
 constexpr int pipe_bytes = 256 << 10;
 constexpr std::string_view purpose = "hdfs:// paths";
 constexpr int java_release = 8;
+constexpr const char* main_class = "rowpipe.hadoop.HadoopFiles";  // Hadoop 3's launcher wants a package.
 
 /// The `hadoop` command, or "".
 std::string installed_hadoop() {
@@ -37,7 +38,7 @@ Launch client_launch() {
   const auto in_java = [](const std::string& class_path) -> Launch {
     const std::string_view site = environment_variable("HADOOP_CONF_DIR");
     return {.words = {java::tool("java", purpose), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData",
-                      "-Xms64m", "-cp", formatted("{}{}{}", class_path, site.empty() ? "" : ":", site), "HadoopFiles"}};
+                      "-Xms64m", "-cp", formatted("{}{}{}", class_path, site.empty() ? "" : ":", site), main_class}};
   };
   // A cluster's task is given Spark's own Hadoop, with our class.
   if (const std::string_view given = environment_variable("ROWPIPE_SPARK_CLASSPATH"); !given.empty()) {
@@ -49,7 +50,7 @@ Launch client_launch() {
     const fs::path classes =
         java::compile(sources, std::string(split(trim(printed), '\n').back()), java_release, purpose);
     const std::string_view more = environment_variable("HADOOP_CLASSPATH");
-    return {.words = {hadoop, "HadoopFiles"},
+    return {.words = {hadoop, main_class},
             .variables = {formatted("HADOOP_CLASSPATH={}{}{}", classes.native(), more.empty() ? "" : ":", more)}};
   }
   java::tool("java", purpose);  // Its absence is the first thing to say.

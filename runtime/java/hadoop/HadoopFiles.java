@@ -1,3 +1,5 @@
+package rowpipe.hadoop;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
