@@ -31,8 +31,14 @@ Connections& connections() {
 
 struct S3Module {
   SharedLibrary library = load_module("s3");
+  ROWPIPE_IMPORT(library, rowpipe_add_core_site);
   ROWPIPE_IMPORT(library, rowpipe_connect_s3);
 };
+
+const S3Module& s3_module() {
+  static const S3Module module;
+  return module;
+}
 
 }  // namespace
 
@@ -60,6 +66,7 @@ Settings settings_in_force() {
   Connections& state = connections();
   const std::scoped_lock lock(state.mutex);
   Settings settings = state.s3_settings;
+  if (!state.buckets.empty()) s3_module().rowpipe_add_core_site(settings);
   settings.insert_range(state.hadoop_settings);
   return settings;
 }
@@ -85,9 +92,8 @@ std::shared_ptr<FileSystem> file_system(const Url& url) {
   if (url.kind != Url::Kind::s3) {
     throw Error("cannot use {}: {}:// is only for files, archives and jars that a job ships", url.text(), url.scheme);
   }
-  static const S3Module module;
   std::shared_ptr<FileSystem>& bucket = state.buckets[url.server];
-  if (!bucket) module.rowpipe_connect_s3(url.server, state.s3_settings, bucket);
+  if (!bucket) s3_module().rowpipe_connect_s3(url.server, state.s3_settings, bucket);
   return bucket;
 }
 

@@ -58,6 +58,7 @@ void check_interrupt();
 
 }  // namespace rowpipe::places
 
-/// The `s3` module's entry.
+/// The `s3` module's entries. The first adds the S3 settings of core-site.xml that `settings` lacks.
+extern "C" void rowpipe_add_core_site(rowpipe::places::Settings& settings);
 extern "C" void rowpipe_connect_s3(const std::string& bucket, const rowpipe::places::Settings& settings,
                                    std::shared_ptr<rowpipe::places::FileSystem>& result);

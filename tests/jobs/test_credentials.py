@@ -94,8 +94,10 @@ def test_set_hides_those_of_the_environment(rowpipe, s3):
 
 
 def test_an_encryption_that_cannot_be_given_stops_a_write(rowpipe, s3):
-    script = f"SET fs.s3a.encryption.algorithm=SSE-KMS; INSERT OVERWRITE DIRECTORY '{s3}/out' SELECT 1"
-    assert "SSE-KMS is not supported" in rowpipe.sql_fails(script).err
+    for method in "SSE-KMS", "SSE-C":
+        script = f"SET fs.s3a.encryption.algorithm={method}; SET fs.s3a.encryption.key={'A' * 43}=;"
+        script += f"INSERT OVERWRITE DIRECTORY '{s3}/out' SELECT 1"
+        assert f"{method} is not supported" in rowpipe.sql_fails(script).err
     assert s3.files() == []
 
 

@@ -152,6 +152,7 @@ def test_an_installed_hadoop_is_used_and_its_refusals_are_told(rowpipe, hdfs):
     launcher = f"""#!/bin/bash
         jars="{hdfs.server.jars}/*:$HADOOP_CLASSPATH"
         [[ $1 == classpath ]] && exec echo "$jars"
+        [[ $1 == *.* ]] || exit 1  # As Hadoop 3's does.
         exec java -XX:TieredStopAtLevel=1 -DHADOOP_USER_NAME=guest -cp "$jars" "$@"
     """
     home = rowpipe.write("hadoop/bin/hadoop", launcher, 0o755).parents[1]
@@ -197,3 +198,9 @@ def test_many_partitions_are_written_by_a_run_that_has_not_yet_used_s3(rowpipe, 
     rowpipe.sql(f"CREATE TABLE t (n INT) PARTITIONED BY (p INT) LOCATION '{s3}'")
     rowpipe.sql("INSERT INTO t PARTITION (p) SELECT n, n FROM (SELECT posexplode(split(space(79), ' ')) AS (n, s)) x")
     assert rowpipe.sql("SELECT count(*), sum(n) FROM t WHERE n = p").rows == [["80", "3160"]]
+
+
+def test_a_missing_bucket_is_no_empty_table(rowpipe, s3):
+    rowpipe.sql(f"""CREATE EXTERNAL TABLE t (s STRING) PARTITIONED BY (p INT) LOCATION '{s3}/t';
+        ALTER TABLE t ADD PARTITION (p=1); ALTER TABLE t PARTITION (p=1) SET LOCATION 's3://absent/p=1'""")
+    assert "the bucket does not exist" in rowpipe.sql_fails("SELECT * FROM t").err

@@ -3,12 +3,15 @@
 #include <arrow/memory_pool.h>
 #include <arrow/util/key_value_metadata.h>
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <experimental/scope>
 
 #include "base/error.hpp"
 #include "base/secrets.hpp"
+#include "modules/s3/core_site.hpp"
 #include "modules/s3/options.hpp"
 #include "places/file_system.hpp"
 
@@ -108,8 +111,9 @@ public:
 
   std::optional<Entry> status(const Url& url) override {
     const arrow::fs::FileInfo info = take(s3_->GetFileInfo(key_of(url)), "read", url);
-    if (info.type() == arrow::fs::FileType::NotFound) return std::nullopt;
-    return entry_of(info, info.base_name());
+    if (info.type() != arrow::fs::FileType::NotFound) return entry_of(info, info.base_name());
+    check_bucket(url);
+    return std::nullopt;
   }
 
   std::vector<Entry> list(const Url& folder, bool deep) override {
@@ -119,6 +123,7 @@ public:
     selector.recursive = deep;
     std::vector<Entry> entries;
     const arrow::fs::FileInfoVector found = take(s3_->GetFileInfo(selector), "list", folder);
+    if (found.empty()) check_bucket(folder);
     for (const arrow::fs::FileInfo& info : found) {
       std::string name = info.path().substr(std::min(selector.base_dir.size() + 1, info.path().size()));
       if (name.empty() || name.ends_with("_$folder$")) continue;  // How s3n and EMR mark a folder.
@@ -155,19 +160,33 @@ public:
     const std::optional<Entry> root = status(from);
     if (!root) throw Error("cannot move {}: it does not exist", from.text());
     if (holds(from.text(), to.text())) throw Error("cannot move {} into itself", from.text());
-    if (root->is_folder) make_folders(to);
-    if (!root->is_folder) copy_entry(*root, from, to);
+    copy_entry(*root, from, to);
     const std::vector<Entry> entries = root->is_folder ? list(from, true) : std::vector<Entry>();
     in_parallel(entries.size(), [&](std::size_t index) {
       const Entry& entry = entries[index];
       copy_entry(entry, Url(child(from.text(), entry.name)), Url(child(to.text(), entry.name)));
     });
-    remove(from, *root);
+    // Only what was copied may go, as others may have written meanwhile.
+    in_parallel(entries.size(), [&](std::size_t index) {
+      if (!entries[index].is_folder) remove(Url(child(from.text(), entries[index].name)), entries[index]);
+    });
+    if (!root->is_folder || std::ranges::all_of(list(from, true), &Entry::is_folder)) remove(from, *root);
   }
 
   void set_permissions(const Url& /*url*/, unsigned /*permissions*/) override {}
 
 private:
+  /// To Arrow, a path in a missing bucket is merely absent, so a table would seem empty. A refusal proves nothing.
+  void check_bucket(const Url& url) {
+    if (bucket_seen_) return;
+    if (const auto info = s3_->GetFileInfo(url.server); info.ok() && info->type() == arrow::fs::FileType::NotFound) {
+      throw Error(
+          "cannot use {}: the bucket does not exist\n  hint: check its name, and fs.s3a.endpoint or AWS_ENDPOINT_URL",
+          url.text());
+    }
+    bucket_seen_ = true;
+  }
+
   void remove(const Url& url, const Entry& entry) {
     const arrow::Status result = entry.is_folder ? s3_->DeleteDir(key_of(url)) : s3_->DeleteFile(key_of(url));
     if (!result.ok() && status(url)) check(result, "remove", url);  // Someone else may have been quicker.
@@ -176,7 +195,7 @@ private:
   void copy_entry(const Entry& entry, const Url& from, const Url& to) {
     constexpr std::uint64_t most_copied_by_server = 5'000'000'000;
     if (entry.is_folder) {
-      make_folders(to);
+      file_system(to)->make_folders(to);
     } else if (entry.size > most_copied_by_server || from.server != to.server || settings_.sets_acl()) {
       copy(from.text(), to.text());
     } else {
@@ -186,10 +205,13 @@ private:
 
   S3Settings settings_;
   std::shared_ptr<arrow::fs::S3FileSystem> s3_;
+  std::atomic<bool> bucket_seen_ = false;
 };
 
 }  // namespace
 }  // namespace rowpipe::places
+
+void rowpipe_add_core_site(rowpipe::places::Settings& settings) { settings.merge(rowpipe::places::read_core_site()); }
 
 void rowpipe_connect_s3(const std::string& bucket, const rowpipe::places::Settings& settings,
                         std::shared_ptr<rowpipe::places::FileSystem>& result) {

@@ -59,11 +59,11 @@ std::string S3Settings::encryption() const {
 }
 
 void S3Settings::check_writable() const {
-  // S3 applies AES256 by itself.
-  if (const std::string method = encryption(); !method.empty() && method != "AES256" && method != "SSE-C") {
+  // S3 applies AES256 by itself. Under SSE-C, Arrow could not remove or examine what it had written.
+  if (const std::string method = encryption(); !method.empty() && method != "AES256") {
     throw Error(
         "cannot write to the bucket {}: fs.s3a.encryption.algorithm={} is not supported\n"
-        "  hint: make that the bucket's default encryption, and set the setting to nothing",
+        "  hint: give the bucket a default encryption, and set the setting to nothing",
         bucket_, method);
   }
 }
