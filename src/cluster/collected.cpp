@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "base/digest.hpp"
 #include "cluster/wire.hpp"
 
 namespace rowpipe::cluster {
@@ -22,11 +21,10 @@ public:
     if (fetched_.empty()) return {};
     const auto block = fetched_.extract(fetched_.begin());
     lines_.clear();
-    const std::size_t size = unpack_block(block.mapped(), lines_).size;
-    lines_.advance_to(lines_.data() + size);
+    const BlockHead head = unpack_block(block.mapped(), lines_);
+    lines_.advance_to(lines_.data() + head.size);
     const auto [task, sequence] = block.key();
-    if (checksum_of(lines_.view()) != stage_.outcome.reports[task].collected[sequence].checksum)
-      refuse_mixed_versions();
+    if (head.checksum != stage_.outcome.reports[task].collected[sequence].checksum) refuse_mixed_versions();
     return lines_.view();
   }
 

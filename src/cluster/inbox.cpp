@@ -7,15 +7,6 @@
 #include "shuffle/record_sort.hpp"
 
 namespace rowpipe::cluster {
-namespace {
-
-void for_each_record(const Buffer& records, const auto& visit) {
-  for (std::size_t at = 0; at < records.size(); at += Record::at(records.data() + at).size()) {
-    visit(Record::at(records.data() + at));
-  }
-}
-
-}  // namespace
 
 class Inbox::Lines : public RowSource {
 public:

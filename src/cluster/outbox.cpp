@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/digest.hpp"
+#include "base/strings.hpp"
 #include "cluster/wire.hpp"
-#include "stream/byte_search.hpp"
 #include "stream/drain.hpp"
 
 namespace rowpipe::cluster {
@@ -50,7 +50,7 @@ void Outbox::send(const Report& report) { frame(Kind::report, 0, 0, encode(repor
 void Outbox::forward_lines(const Stream& stream, const Cancellation& cancellation) {
   Sent& sent = sent_[task_];
   in_large_blocks(stream, cancellation, [&](std::string_view lines) {
-    sent.rows += count_lines(lines);
+    for (const std::string_view line : split(lines.substr(0, lines.size() - 1), '\n')) sent.rows += checksum_of(line);
     block(task_, lines);
   });
 }
@@ -73,9 +73,11 @@ void Outbox::send_records(Merger& merger, const std::vector<KeyRange>& ranges, s
   Buffer records;
   for (std::size_t partition = first; const KeyRange& range : ranges) {
     Sent& sent = sent_[partition];
-    while (const std::uint64_t rows = merger.copy_records(records, exchange_block_bytes, range.high)) {
+    while (merger.copy_records(records, exchange_block_bytes, range.high)) {
       cancellation.check();
-      sent.rows += rows;
+      for_each_record(records, [&](const Record& record) {
+        sent.rows += record.repeat * checksum_of({record.key().begin(), record.row().end()});
+      });
       block(partition, records.view());
       records.clear();
     }

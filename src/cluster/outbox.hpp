@@ -31,7 +31,7 @@ private:
   enum class Kind : std::uint8_t { block, news, report };
   struct Sent {
     std::uint32_t blocks = 0;
-    std::uint64_t rows = 0;
+    std::uint64_t rows = 0;  ///< The sum of their checksums, since their order may vary.
   };
 
   void frame(Kind kind, std::size_t partition, std::size_t chunk, std::string_view bytes);

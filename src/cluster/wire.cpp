@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/codec_libraries.hpp"
+#include "base/digest.hpp"
 #include "base/error.hpp"
 
 namespace rowpipe::cluster {
@@ -42,6 +43,7 @@ void pack_block(Buffer& out, BlockHead head, std::string_view content) {
   constexpr int acceleration = 4;
   if (content.size() > LZ4_MAX_INPUT_SIZE) throw Error("a row and its keys are too large to send");
   head.size = static_cast<std::uint32_t>(content.size());
+  head.checksum = checksum_of(content);
   out.clear();
   out.append({reinterpret_cast<const char*>(&head), sizeof head});
   const int size = static_cast<int>(content.size());
@@ -56,8 +58,9 @@ BlockHead unpack_block(std::string_view block, Buffer& out) {
   std::memcpy(&head, block.data(), sizeof head);
   block.remove_prefix(sizeof head);
   const int size = static_cast<int>(head.size);
-  if (imported<Lz4>().LZ4_decompress_safe(block.data(), out.room(head.size), static_cast<int>(block.size()), size) !=
-      size) {
+  char* const content = out.room(head.size);
+  if (imported<Lz4>().LZ4_decompress_safe(block.data(), content, static_cast<int>(block.size()), size) != size ||
+      checksum_of({content, head.size}) != head.checksum) {
     throw Error("a block that Spark has carried is damaged");
   }
   return head;

@@ -28,11 +28,12 @@ struct [[gnu::packed]] BlockHead {
   std::uint32_t task = 0;
   std::uint32_t sequence = 0;  ///< Among those from that task to that partition.
   std::uint32_t size = 0;      ///< Of the content, which follows in LZ4.
+  std::uint64_t checksum = 0;  ///< Of the content. Spark checks only what it has compressed itself.
   bool is_seal = false;        ///< It is the last, and holds a Seal.
 };
 
 struct Seal {
-  std::uint64_t version = 0;  ///< A digest of how many rows the task sent to each partition.
+  std::uint64_t version = 0;  ///< A digest of the rows that the task sent to each partition.
   std::uint64_t basis = 0;    ///< As in the task's Report.
 };
 

@@ -126,14 +126,12 @@ bool Merger::copy_records(RunWriter& out, std::size_t bytes) {
   return winner_ != exhausted;
 }
 
-std::uint64_t Merger::copy_records(Buffer& out, std::size_t bytes, const std::optional<std::string>& high) {
-  std::uint64_t rows = 0;
+bool Merger::copy_records(Buffer& out, std::size_t bytes, const std::optional<std::string>& high) {
   for (; winner_ != exhausted && out.size() < bytes && (!high || winner().key() < *high); advance()) {
     const Record& record = winner();
     out.advance_to(copy_padded(out.room(record.size()), record.bytes(), record.size()));
-    rows += record.repeat;
   }
-  return rows;
+  return !out.empty();
 }
 
 }  // namespace rowpipe

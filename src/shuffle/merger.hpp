@@ -30,8 +30,8 @@ public:
   void read_rows(Buffer& out);
   /// Passes on records until they have this many bytes. Returns false if there are no more.
   bool copy_records(RunWriter& out, std::size_t bytes);
-  /// Appends the records whose keys are below `high`, until `out` holds `bytes`. Returns how many rows they stand for.
-  std::uint64_t copy_records(Buffer& out, std::size_t bytes, const std::optional<std::string>& high);
+  /// Appends the records whose keys are below `high`, until `out` holds `bytes`. Returns whether it holds any.
+  bool copy_records(Buffer& out, std::size_t bytes, const std::optional<std::string>& high);
 
 private:
   UInt128 ticket(std::size_t cursor) const;

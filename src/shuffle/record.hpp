@@ -34,6 +34,12 @@ struct [[gnu::packed, gnu::may_alias]] Record {
   std::uint64_t weight() const { return size() + (std::uint64_t{repeat} * (row_size + 32)); }
 };
 
+void for_each_record(const Buffer& records, const auto& visit) {
+  for (std::size_t at = 0; at < records.size(); at += Record::at(records.data() + at).size()) {
+    visit(Record::at(records.data() + at));
+  }
+}
+
 /// Up to `width` bytes of a padded key, from `depth`, in the top of a number that orders as they do.
 inline UInt128 key_window(std::string_view key, std::size_t depth, std::size_t width) {
   static constexpr auto masks = [] {

@@ -123,8 +123,10 @@ class TestOneSession:
     @classmethod
     def sessions(cls, spark, shared_cache, tmp_path_factory, s3_server):
         near, far = (Rowpipe(tmp_path_factory.mktemp(name)) for name in ("near", "far"))
+        site = f'<configuration><property name="fs.s3a.endpoint" value="{s3_server.endpoint}"/></configuration>'
         far.env |= {
-            "AWS_ENDPOINT_URL": s3_server.endpoint,
+            "HADOOP_CONF_DIR": str(far.write("conf/core-site.xml", site).parent),  # The workers have none.
+            "AWS_ENDPOINT_URL": "http://127.0.0.1:1",  # Where a task would turn without it.
             "AWS_ACCESS_KEY_ID": ACCESS_KEY,
             "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
             "HADOOP_USER_NAME": "tester",
@@ -354,7 +356,9 @@ for line in sys.stdin:
         assert sorted(int(line) for path in files for line in path.read_text().split()) == list(range(4500))
 
     def test_random_keys_fail_the_job_then_rather_than_lose_rows(self, cluster, spark):
-        result = self.lose_a_worker(cluster, spark, "random", "int(rand() * 100)")
+        # Each attempt sends each reducer as many rows, and each of them the same keys.
+        key = "(NR + (shift = NR % 100 == 1 ? int(rand() * 100) : shift)) % 100"
+        result = self.lose_a_worker(cluster, spark, "random", key)
         assert "gave other rows than before" in result.err
         assert not (cluster.folder / "random").exists()
 
