@@ -15,12 +15,11 @@
 namespace rowpipe {
 namespace {
 
-bool holds_only_plain_strings(const FieldIndex& index) {
+bool lacks_low_bytes(const FieldIndex& index) {
   const TextFormat& format = index.layout().format;
   const std::string_view text = index.text();
   const bool ones_separate = format.field_separator == '\x01' && !format.last_field_takes_rest;
-  const bool escapes = format.escaping != TextFormat::Escaping::none && text.contains(escape_of(format));
-  return !escapes && !text.contains('\0') && (ones_separate || !text.contains('\x01'));
+  return !text.contains('\0') && (ones_separate || !text.contains('\x01'));
 }
 
 void drop_signs_of_zeros(Value& value) {
@@ -55,9 +54,10 @@ bool KeyEncoder::append_converted(const FieldIndex& index, std::size_t row, cons
   const std::string_view field = index.field(row, key.column);
   const std::size_t start = bytes_.size();
   bool present = !is_null_field(field, layout.format);
-  if (present && plain_strings_ && type.kind == Kind::string && !key.numeric_text) {
+  const bool plain = present && is_plain(field);
+  if (plain && type.kind == Kind::string && !key.numeric_text) {
     bytes_.advance_to(write_ordered_plain_string(bytes_.room(field.size() + 2), field));
-  } else if (present && plain_strings_ && type.is_integral()) {
+  } else if (plain && type.is_integral()) {
     const std::optional<std::int64_t> number = parse_integer(field, type.kind);
     present = number.has_value();
     if (number) bytes_.advance_to(write_ordered_integer(bytes_.room(longest_ordered_integer), *number));
@@ -80,7 +80,7 @@ void KeyEncoder::append_part(const FieldIndex& index, std::size_t row) {
     for (const plan::SortKey& key : recipe_.distribute) {
       const Type& type = layout.schema[key.column].type;
       const std::string_view field = index.field(row, key.column);
-      const bool bare = plain_strings_ && type.kind == Kind::string && !is_null_field(field, layout.format);
+      const bool bare = type.kind == Kind::string && !is_null_field(field, layout.format) && is_plain(field);
       const std::int32_t own = bare ? hive_hash(field) : hive_hash(decode_field(field, type, layout.format), type);
       folded = fold_hash(folded, own);
     }
@@ -103,7 +103,12 @@ void KeyEncoder::append_part(const FieldIndex& index, std::size_t row) {
 }
 
 std::span<const KeyEncoder::Key> KeyEncoder::encode(const FieldIndex& index) {
-  plain_strings_ = holds_only_plain_strings(index);
+  const TextFormat& format = index.layout().format;
+  lacks_low_bytes_ = lacks_low_bytes(index);
+  escape_ = std::nullopt;
+  if (format.escaping != TextFormat::Escaping::none && index.text().contains(escape_of(format))) {
+    escape_ = escape_of(format);
+  }
   bytes_.clear();
   bytes_.room(0);
   keys_.resize(index.rows());

@@ -67,12 +67,15 @@ public:
   const char* bytes() const { return bytes_.data(); }
 
 private:
+  /// Whether its raw bytes can stand in a key.
+  bool is_plain(std::string_view field) const { return lacks_low_bytes_ && (!escape_ || !field.contains(*escape_)); }
   void append_part(const FieldIndex& index, std::size_t row);
   void append_field(const FieldIndex& index, std::size_t row, const plan::SortKey& key);
   bool append_converted(const FieldIndex& index, std::size_t row, const plan::SortKey& key);
 
   const KeyRecipe& recipe_;
-  bool plain_strings_ = false;  ///< In this block, a string's raw bytes can stand in a key.
+  bool lacks_low_bytes_ = false;  ///< No field of this block has a byte 0 or 1.
+  std::optional<char> escape_;    ///< If this block has one.
   std::vector<Key> keys_;
   Buffer bytes_;
 };
