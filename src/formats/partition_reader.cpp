@@ -6,19 +6,20 @@
 #include "base/error.hpp"
 #include "codec/field_codec.hpp"
 #include "stream/recoder.hpp"
+#include "stream/relay.hpp"
 
 namespace rowpipe {
 namespace {
 
 /// Puts the same bytes in front of each line.
-class PrefixedSource : public RowSource {
+class PrefixedSource : public Relay {
 public:
-  PrefixedSource(std::unique_ptr<RowSource> input, std::string_view prefix) : input_(std::move(input)) {
+  PrefixedSource(std::unique_ptr<RowSource> input, std::string_view prefix) : Relay(std::move(input)) {
     prefix_.append(prefix);
   }
 
   std::string_view next() override {
-    if (rest_.empty()) rest_ = input_->next();
+    if (rest_.empty()) rest_ = input().next();
     lines_.clear();
     while (!rest_.empty() && lines_.size() < 2 * block_bytes) {
       const std::size_t length = rest_.find('\n') + 1;
@@ -28,12 +29,8 @@ public:
     }
     return lines_.view();
   }
-  void abandon() override { input_->abandon(); }
-  std::string origin() const override { return input_->origin(); }
-  Locator locator() const override { return input_->locator(); }
 
 private:
-  std::unique_ptr<RowSource> input_;
   Buffer prefix_;
   std::string_view rest_;
   Buffer lines_;

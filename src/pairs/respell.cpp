@@ -5,6 +5,7 @@
 #include "pairs/pair_index.hpp"
 #include "pairs/typed_bytes.hpp"
 #include "stream/byte_search.hpp"
+#include "stream/relay.hpp"
 
 namespace rowpipe {
 namespace {
@@ -49,14 +50,14 @@ void append_binary(Buffer& out, std::string_view bytes, Holds holds, bool typed)
   }
 }
 
-class RespellingSource : public RowSource {
+class RespellingSource : public Relay {
 public:
   RespellingSource(std::unique_ptr<RowSource> input, plan::Respell step)
-      : input_(std::move(input)), step_(std::move(step)), index_(step_.from) {}
+      : Relay(std::move(input)), step_(std::move(step)), index_(step_.from) {}
 
   std::string_view next() override {
-    std::string_view block = input_->next();
-    while (step_.to.kind == Format::nothing && !block.empty()) block = input_->next();
+    std::string_view block = input().next();
+    while (step_.to.kind == Format::nothing && !block.empty()) block = input().next();
     if (block.empty()) return block;
     const bool text_to_text = (step_.from.kind == Format::text || step_.from.kind == Format::offsets) &&
                               (step_.to.kind == Format::text || step_.to.kind == Format::printed);
@@ -77,11 +78,6 @@ public:
     }
     return out_.view();
   }
-
-  void abandon() override { input_->abandon(); }
-  std::string origin() const override { return input_->origin(); }
-  Locator locator() const override { return input_->locator(); }
-  FilePosition find_in_file(std::string_view block) const override { return input_->find_in_file(block); }
 
 private:
   /// To the lines that are all key.
@@ -147,7 +143,6 @@ private:
     }
   }
 
-  std::unique_ptr<RowSource> input_;
   plan::Respell step_;
   PairIndex index_;
   Buffer out_;

@@ -22,7 +22,6 @@ public:
   std::string_view finish();
   /// Whether the lines so far were the very bytes that came.
   bool verbatim() const { return verbatim_; }
-  void rename(std::string subject) { subject_ = std::move(subject); }
 
 private:
   std::size_t normalise_line_ends(char* bytes, std::size_t count);
