@@ -72,6 +72,16 @@ std::optional<std::size_t> fit(std::string_view text, char separator, std::size_
   return lines;
 }
 
+void replace(std::string_view text, char from, char to, char* out) {
+  const hn::CappedTag<std::uint8_t, chunk> tag;
+  for (std::size_t offset = 0; offset < text.size(); offset += hn::Lanes(tag)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(text.data()) + offset);
+    const auto found = hn::Eq(bytes, hn::Set(tag, static_cast<std::uint8_t>(from)));
+    hn::StoreU(hn::IfThenElse(found, hn::Set(tag, static_cast<std::uint8_t>(to)), bytes), tag,
+               reinterpret_cast<std::uint8_t*>(out) + offset);
+  }
+}
+
 std::size_t count(std::string_view text, char byte) {
   std::size_t found = 0;
   for (std::size_t offset = 0; offset < text.size(); offset += chunk) {
@@ -89,6 +99,7 @@ namespace rowpipe {
 
 HWY_EXPORT(find);
 HWY_EXPORT(fit);
+HWY_EXPORT(replace);
 HWY_EXPORT(count);
 
 Delimiters find_delimiters(std::string_view text, char separator, std::uint32_t base, std::uint32_t* out) {
@@ -98,6 +109,10 @@ Delimiters find_delimiters(std::string_view text, char separator, std::uint32_t 
 std::optional<std::size_t> count_lines_with_fields(std::string_view lines, char separator, std::size_t least,
                                                    std::size_t most) {
   return HWY_DYNAMIC_DISPATCH(fit)(lines, separator, least, most);
+}
+
+void replace_byte(std::string_view text, char from, char to, char* out) {
+  HWY_DYNAMIC_DISPATCH(replace)(text, from, to, out);
 }
 
 std::size_t count_bytes(std::string_view text, char byte) { return HWY_DYNAMIC_DISPATCH(count)(text, byte); }

@@ -21,6 +21,9 @@ Delimiters find_delimiters(std::string_view text, char separator, std::uint32_t 
 std::optional<std::size_t> count_lines_with_fields(std::string_view lines, char separator, std::size_t least,
                                                    std::size_t most);
 
+/// Copies `text` to `out`, with `to` for each `from`. `out` needs `padding`, and may be the text itself.
+void replace_byte(std::string_view text, char from, char to, char* out);
+
 std::size_t count_bytes(std::string_view text, char byte);
 inline std::size_t count_lines(std::string_view text) { return count_bytes(text, '\n'); }
 

@@ -27,6 +27,8 @@ std::string find_hazards(const TextFormat& from, const TextFormat& to) {
   std::string bytes = special_bytes(to);
   if (from.escaping != Escaping::none) bytes += escape_of(from);
   std::erase(bytes, from.field_separator);
+  std::ranges::sort(bytes);
+  bytes.erase(std::ranges::unique(bytes).begin(), bytes.end());
   return bytes;
 }
 
@@ -46,7 +48,8 @@ public:
 
   std::string_view next() override {
     const std::string_view block = input().next();
-    if (block.empty() || recoder_.pass(block)) return block;
+    if (block.empty()) return block;
+    if (const std::optional<std::string_view> passed = recoder_.pass(block)) return *passed;
     index_.scan(block);
     return recoder_.recode(index_).all();
   }
@@ -64,10 +67,11 @@ Recoder::Recoder(Layout from, std::vector<std::size_t> columns, TextFormat to)
       to_(std::move(to)),
       changes_nothing_(from_.format == to_ && columns_ == all_columns(from_.schema.size()) &&
                        (from_.clean || is_plain(to_))),
-      hazards_(find_hazards(from_.format, to_)) {
+      hazards_(find_hazards(from_.format, to_)),
+      joins_fields_(from_.format.field_separator == to_.field_separator || !from_.format.last_field_takes_rest) {
   encode_field(null_text_, Value{}, to_, {.column = from_.schema[0]});
   copies_whole_lines_ =
-      from_.format.field_separator == to_.field_separator && columns_ == all_columns(from_.schema.size()) &&
+      joins_fields_ && columns_ == all_columns(from_.schema.size()) &&
       std::ranges::all_of(columns_, [this](std::size_t position) { return copying(position) == Copy::always; });
 }
 
@@ -92,13 +96,24 @@ bool Recoder::has_hazards(std::string_view lines) const {
   });
 }
 
-bool Recoder::pass(std::string_view block) {
-  if (!copies_whole_lines_) return false;
+/// The lines may be `text_` itself.
+std::string_view Recoder::with_new_separators(std::string_view lines) {
+  if (from_.format.field_separator == to_.field_separator) return lines;
+  if (lines.data() != text_.data()) {
+    text_.clear();
+    text_.advance_to(text_.room(lines.size()) + lines.size());
+  }
+  replace_byte(lines, from_.format.field_separator, to_.field_separator, text_.data());
+  return text_.view();
+}
+
+std::optional<std::string_view> Recoder::pass(std::string_view block) {
+  if (!copies_whole_lines_) return std::nullopt;
   const std::optional<std::size_t> rows =
-      count_lines_with_fields(block, to_.field_separator, columns_.size(), columns_.size());
-  if (!rows || has_hazards(block)) return false;
+      count_lines_with_fields(block, from_.format.field_separator, columns_.size(), columns_.size());
+  if (!rows || has_hazards(block)) return std::nullopt;
   rows_done_ += *rows;
-  return true;
+  return with_new_separators(block);
 }
 
 bool Recoder::can_copy(const FieldIndex& index, std::size_t position) const {
@@ -123,8 +138,7 @@ void Recoder::choose_steps(const FieldIndex& index) {
   for (std::size_t position = 0; position < columns_.size(); ++position) {
     const std::size_t column = columns_[position];
     const bool copy = already_right || (!hazardous && can_copy(index, position));
-    if (copy && !steps_.empty() && !steps_.back().convert && steps_.back().last + 1 == column &&
-        from_.format.field_separator == to_.field_separator) {
+    if (joins_fields_ && copy && !steps_.empty() && !steps_.back().convert && steps_.back().last + 1 == column) {
       steps_.back().last = column;
     } else {
       steps_.push_back({.first = column, .last = column, .convert = !copy});
@@ -149,6 +163,7 @@ Rows Recoder::recode(const FieldIndex& index) {
     starts[index.rows()] = static_cast<std::uint32_t>(text_.size());
     rows = {.text = text_.data(), .starts = starts, .count = index.rows()};
   }
+  if (!converts && steps_.size() < columns_.size()) rows.text = with_new_separators(rows.all()).data();
   rows_done_ += rows.count;
   return rows;
 }
@@ -174,6 +189,7 @@ void Recoder::copy_rows(const FieldIndex& index, std::uint32_t* starts) {
 }
 
 void Recoder::convert_rows(const FieldIndex& index, std::uint32_t* starts) {
+  const char separator = from_.format.field_separator;
   for (std::size_t row = 0; row < index.rows(); ++row) {
     starts[row] = static_cast<std::uint32_t>(text_.size());
     for (const Step& step : steps_) {
@@ -182,7 +198,11 @@ void Recoder::convert_rows(const FieldIndex& index, std::uint32_t* starts) {
       if (step.convert) {
         convert(bytes, {.column = from_.schema[step.first], .last = last, .row = rows_done_ + row + 1});
       } else {
-        text_.advance_to(copy_padded(text_.room(bytes.size()), bytes.data(), bytes.size()));
+        char* const out = text_.room(bytes.size());
+        text_.advance_to(copy_padded(out, bytes.data(), bytes.size()));
+        if (step.first < step.last && separator != to_.field_separator) {
+          replace_byte(bytes, separator, to_.field_separator, out);
+        }
       }
       text_.append(last ? '\n' : to_.field_separator);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,8 @@ public:
   /// Whether every block would come out as it went in, so that there is no need even to index it.
   bool changes_nothing() const { return changes_nothing_; }
 
-  /// Takes a block that can be seen, without an index, to need no change. Returns false for any other.
-  bool pass(std::string_view block);
+  /// Takes a block that can be seen, without an index, to need no change but of its separator. Any other gives nothing.
+  std::optional<std::string_view> pass(std::string_view block);
 
   /// The rows last as long as the index's, and until the next call.
   Rows recode(const FieldIndex& index);
@@ -40,6 +41,7 @@ private:
   bool has_hazards(std::string_view lines) const;
   bool can_copy(const FieldIndex& index, std::size_t position) const;
   void choose_steps(const FieldIndex& index);
+  std::string_view with_new_separators(std::string_view lines);
   void copy_rows(const FieldIndex& index, std::uint32_t* starts);
   void convert_rows(const FieldIndex& index, std::uint32_t* starts);
   void convert(std::string_view field, const FieldPlace& place);
@@ -50,6 +52,8 @@ private:
   bool changes_nothing_;
   std::string hazards_;  ///< Bytes that may stand bare in a field of `from_` but mean something else in `to_`.
   Buffer null_text_;
+  bool joins_fields_;  ///< Neighbours can be copied as one, as each separator of `from_` parts fields or is that of
+                       ///< `to_`.
   bool copies_whole_lines_ = false;  ///< Unless they are ragged or have hazards.
   std::vector<Step> steps_;
   std::uint64_t rows_done_ = 0;

@@ -109,8 +109,8 @@ TEST_CASE("recoding a block equals decoding and encoding each field") {
     Recoder recoder(from, columns, to);
     const std::string expected = outcome([&] { return recode_slowly(lines.view(), from, columns, to); });
     REQUIRE(outcome([&] { return std::string(recoder.recode(index).all()); }) == expected);
-    if (recoder.pass(lines.view())) {
-      REQUIRE(lines.view() == expected);
+    if (const std::optional<std::string_view> whole = recoder.pass(lines.view())) {
+      REQUIRE(*whole == expected);
       ++passed;
     }
   }
