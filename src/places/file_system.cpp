@@ -66,7 +66,7 @@ Settings settings_in_force() {
   Connections& state = connections();
   const std::scoped_lock lock(state.mutex);
   Settings settings = state.s3_settings;
-  if (!state.buckets.empty()) s3_module().rowpipe_add_core_site(settings);
+  s3_module().rowpipe_add_core_site(settings);
   settings.insert_range(state.hadoop_settings);
   return settings;
 }
