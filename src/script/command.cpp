@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 
@@ -35,8 +37,8 @@ Words split_at_blanks(std::string_view text) {
   return words;
 }
 
-/// A shell's line without its blanks, or the text that it quotes.
-std::string bare_syntax(std::string_view line) {
+/// A shell's line without the text that it quotes.
+std::string unquoted(std::string_view line) {
   std::string bare;
   char quote = 0;
   for (std::size_t at = 0; at < line.size(); ++at) {
@@ -44,18 +46,18 @@ std::string bare_syntax(std::string_view line) {
       ++at;
     } else if (quote != 0 ? line[at] == quote : line[at] == '"' || line[at] == '\'') {
       quote = quote != 0 ? '\0' : line[at];
-    } else if (quote == 0 && line[at] != ' ' && line[at] != '\t') {
+    } else if (quote == 0) {
       bare += line[at];
     }
   }
   return bare;
 }
 
-/// Whether the last pipeline has a `head`, and no earlier one's status can have kept it from running.
-bool ends_in_head(std::string_view line) {
-  const std::string bare = bare_syntax(line);
-  return bare.substr(bare.find_last_of(";\n") + 1).contains("|head") && !bare.contains("set-") &&
-         !bare.substr(bare.find('|')).contains("&&");
+/// Whether it has a `head` to break a pipe, and nothing that would then skip the rest of the line.
+bool pipes_into_head(std::string_view line) {
+  const std::string bare = unquoted(line) + ' ';
+  const auto has = [&](const char* pattern) { return ::fnmatch(pattern, bare.c_str(), FNM_EXTMATCH) == 0; };
+  return has("*[|&/[:space:]]head[;|)[:space:]]*") && !has("*|*&&*") && !has("*set -*([a-z])e*") && !has("*errexit*");
 }
 
 bool is_file(const fs::path& path) {
@@ -233,7 +235,7 @@ Command resolve_command(const plan::Script& script, std::string_view wrapper, st
     }
     command.words = resolve({"bash", "-o", "pipefail", "-c", line.append(rest)}, false);
     command.in_shell = true;
-    command.ends_in_head = ends_in_head(trim(script.command));
+    command.pipes_into_head = pipes_into_head(script.command);
   }
   if (Words before = split_command(wrapper); !before.empty()) {
     command.words.insert_range(command.words.begin(), resolve(std::move(before), true));

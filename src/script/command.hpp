@@ -15,7 +15,7 @@ struct Command {
   std::string text;                ///< As the user wrote it.
   std::vector<std::string> words;  ///< The first is the path of a native program.
   bool in_shell = false;
-  bool ends_in_head = false;            ///< So a broken pipe is its usual end, and has cut nothing short.
+  bool pipes_into_head = false;         ///< So a broken pipe is its usual end, and has cut nothing short.
   bool lacks_interpreter_line = false;  ///< It runs under /bin/sh for want of a `#!`.
   bool has_crlf = false;                ///< It is a script whose `#!` line ends in CRLF.
 };

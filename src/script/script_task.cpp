@@ -152,7 +152,7 @@ std::string_view ScriptTask::next() {
 void ScriptTask::conclude() {
   const ExitStatus status = child_->wait();
   log_.finish();
-  const bool reader_left = stage_.command().ends_in_head && status.code == 128 + SIGPIPE;
+  const bool reader_left = stage_.command().pipes_into_head && status.code == 128 + SIGPIPE;
   const bool failed =
       timed_out_ || status.signal != 0 || (status.code != 0 && !reader_left && !stage_.script().any_exit_status);
   const plan::JobOptions& options = stage_.context().options;

@@ -55,6 +55,7 @@ def test_a_failure_inside_a_pipeline_counts(rowpipe):
     [
         "yes | head -1",
         "cd . && yes|head -1|cat",
+        "set -u -o pipefail; { yes |\n /usr/bin/head -1; }",
         "yes | awk 'NR && NF; {}' | head -1",
         "{ yes || test $? = 141; } | grep -m1 y",
     ],
@@ -64,7 +65,7 @@ def test_a_head_may_break_a_pipe(rowpipe, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["yes | head -1 > top && cat top", "set -e; yes | head -1; yes | head -1", "(exit 141) | cat"]
+    "line", ["yes | head -1 > top && cat top", "set -ue; yes | head -1; yes | head -1", "(exit 141) | cat"]
 )
 def test_a_broken_pipe_that_may_have_cut_the_line_short_fails(rowpipe, line):
     assert "broke the pipe" in rowpipe.fails("run", "--map", line, stdin="a\n").err
