@@ -32,6 +32,7 @@ std::vector<std::string> paths_in_use(const plan::Job& job) {
   for (const plan::Node* node : plan::nodes_in_order(job)) {
     if (const auto* scan = std::get_if<plan::Scan>(&node->step)) paths.append_range(scan->paths);
   }
+  std::ranges::replace(paths, std::string("-"), std::string("/dev/stdin"));
   for (const plan::Output& output : job.outputs) {
     if (const auto* file = std::get_if<plan::WriteFile>(&output.target)) paths.push_back(file->path);
     if (const auto* folder = std::get_if<plan::WriteFolder>(&output.target)) paths.push_back(folder->path);

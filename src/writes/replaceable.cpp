@@ -1,5 +1,7 @@
 #include "writes/replaceable.hpp"
 
+#include <fnmatch.h>
+
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/paths.hpp"
@@ -45,6 +47,13 @@ std::string remote_objection(const places::Url& folder, Mode mode, const plan::J
   return "";
 }
 
+/// Whether Hadoop, Spark or we give a job's files such names.
+bool is_output(const places::Entry& entry) {
+  const auto matches = [&](const char* pattern) { return ::fnmatch(pattern, entry.name.c_str(), FNM_EXTMATCH) == 0; };
+  return matches("[._]rowpipe-*") ||
+         (!entry.is_folder && matches("?(.)@(part-?([mr]-)[0-9][0-9][0-9][0-9][0-9]*|_SUCCESS?(.crc))"));
+}
+
 }  // namespace
 
 void check_replaceable(const plan::WriteFolder& target, const plan::Job& job) {
@@ -59,11 +68,7 @@ void check_replaceable(const plan::WriteFolder& target, const plan::Job& job) {
   if (!objection.empty()) refuse(objection);
   if (target.mode != Mode::export_replace || target.naming != plan::WriteFolder::Naming::hadoop) return;
   for (const places::Entry& entry : places::list(target.path)) {
-    const std::string& name = entry.name;
-    if (!name.starts_with("part-") && !name.starts_with(".part-") && !name.contains("_SUCCESS") &&
-        !name.starts_with(".rowpipe-") && !name.starts_with("_rowpipe-")) {
-      refuse(formatted("it holds {}, which is not an earlier job's output", name));
-    }
+    if (!is_output(entry)) refuse(formatted("it holds {}, which is not an earlier job's output", entry.name));
   }
 }
 

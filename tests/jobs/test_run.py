@@ -144,3 +144,21 @@ def test_a_closed_output_ends_the_job_quietly(rowpipe):
 )
 def test_bad_flags_name_their_cause(rowpipe, arguments, cause):
     assert cause in rowpipe.fails("run", *arguments, stdin="a\n").err
+
+
+@pytest.mark.parametrize("name", ["part-list.xlsx", "part-2024.txt", "part-00001/x", "MY_SUCCESS_story"])
+def test_a_folder_of_parts_spares_what_only_looks_like_one(rowpipe, name):
+    for earlier in "part-r-00000.gz", ".part-00000.crc", "._SUCCESS.crc":
+        rowpipe.write(f"out/{earlier}", "")
+    rowpipe("run", "-o", "out/", stdin="a\n")
+    own = rowpipe.write(f"out/{name}", "mine")
+    assert "not an earlier job's output" in rowpipe.fails("run", "-o", "out/", stdin="a\n").err
+    assert own.read_text() == "mine"
+
+
+def test_a_report_does_not_replace_the_file_on_standard_input(rowpipe):
+    rows = rowpipe.write("rows", "a\n")
+    with rows.open() as stdin:
+        result = rowpipe.finish(rowpipe.start("run", "--map", "cat", "--report", rows, stdin=stdin))
+    assert "would write over" in result.err
+    assert rows.read_text() == "a\n"
