@@ -159,6 +159,10 @@ void merge(Call& call) {
   for (const Match& match : call.expand(call.sources())) {
     files.append_range(match.is_folder ? content_of(match) : std::vector{match});
   }
+  if (std::ranges::any_of(
+          files, [&](const Match& file) { return !file.is_folder && places::holds(file.name, target.text()); })) {
+    throw Error("cannot merge into {}, which is among the sources", target.text());
+  }
   const auto writer = places::file_system(target)->create(target);
   for (const Match& file : files) {
     // Hadoop's checksums and our own records are no data.

@@ -138,3 +138,9 @@ def test_a_mount_serves_any_scheme_and_may_lead_to_a_server(rowpipe, s3):
 @pytest.mark.parametrize("mapping", ["hdfs://nn/data", "=a", "relative=.", "/=.", "hdfs://nn=absent/folder"])
 def test_a_bad_mount_is_refused(rowpipe, mapping):
     assert "mount" in rowpipe.fails("run", "--mount", mapping).err
+
+
+def test_getmerge_refuses_to_read_its_own_result(rowpipe):
+    rowpipe.write("parts/a", "a\n")
+    assert "among the sources" in rowpipe.sql_fails("dfs -getmerge parts parts/all; " * 2).err
+    assert (rowpipe.folder / "parts/all").read_text() == "a\n"
