@@ -83,11 +83,11 @@ Header common_header(const plan::Scan& scan, std::span<const FileRange> files) {
     if (header.text.empty()) continue;
     if (!first) first = file;
     const Header& model = headers[*first];
-    if (header.position == model.position && loosely(header.text, separator) == loosely(model.text, separator))
-      continue;
-    throw Error("{} and {} have different headers\n  line {} of the first: {}\n  line {} of the second: {}",
-                files[*first].name(), files[file].name(), model.position, printable(model.text, 400), header.position,
-                printable(header.text, 400));
+    const bool same = loosely(header.text, separator) == loosely(model.text, separator);
+    if (same && header.position == model.position) continue;
+    throw Error("{} and {} have {}\n  line {} of the first: {}\n  line {} of the second: {}", files[*first].name(),
+                files[file].name(), same ? "their headers on different lines" : "different headers", model.position,
+                printable(model.text, 400), header.position, printable(header.text, 400));
   }
   return first ? headers[*first] : Header{};
 }
@@ -116,6 +116,7 @@ RunInput plan_input(const RunArguments& arguments) {
   if (!arguments.encoding.empty()) scan.storage.properties["serialization.encoding"] = arguments.encoding;
   if (arguments.csv) {
     scan.storage = csv_storage(arguments, scan.storage.properties);
+    scan.storage.properties["rowpipe.csv.title.lines"] = std::to_string(arguments.skip_lines);
     if (!arguments.delimiter) input.suspects = ";";
   } else if (arguments.delimiter) {
     scan.format.field_separator = parse_delimiter(*arguments.delimiter);

@@ -81,6 +81,9 @@ public:
       }
       needed = std::max(needed, key.column + 1);
     }
+    if (step.combine && picks_.size() > shown) {
+      throw Error("--combine must see and print the key, which --columns leaves out\n  hint: add it to --columns");
+    }
     settle(needed);
     if (step.combine) add_combiner(*step.combine, shuffle);
     append(shuffle, node_->schema);

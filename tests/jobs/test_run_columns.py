@@ -169,3 +169,15 @@ def test_a_malformed_number_is_reported_with_its_file_and_line(rowpipe):
 )
 def test_columns_that_would_be_misread_are_refused(rowpipe, text, flags, cause):
     assert cause in rowpipe.fails("run", *flags, stdin=text).err
+
+
+@pytest.mark.parametrize("dialect", [["--csv"], ["--delimiter", ","]])
+@pytest.mark.parametrize(("flags", "top"), [(["--header"], "\ncity,amount\n"), ([], "")])
+def test_skipped_lines_may_be_blank(rowpipe, dialect, flags, top):
+    rowpipe.write("in", f"Sales\n\n{top}Oslo,1\nLima,2\n")
+    assert rowpipe("run", "in", *dialect, *flags, "--skip-lines", 2, "--map", "cat").lines == ["Oslo,1", "Lima,2"]
+
+
+def test_a_combiner_needs_the_key_among_its_columns(rowpipe):
+    flags = ["--header", "--columns", "amount", "--cluster-by", "city", "--combine", "cat", "--reduce", "cat"]
+    assert "add it to --columns" in rowpipe.fails("run", *flags, stdin=SALES).err

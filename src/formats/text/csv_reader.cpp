@@ -15,24 +15,32 @@ struct Recipe {
   bool whole_records;
   std::size_t width;
   std::vector<std::size_t> columns;
+  std::uint64_t title_lines;  ///< The first of the header's lines, among which blank ones count.
 };
 
-/// Tells rows from the header and blank lines. A table's header is counted as Hive counts it, blank lines included.
+/// Those of --skip-lines. After them, `rowpipe run` counts the rows up to its header, which blank lines are not.
+std::uint64_t title_lines(const plan::Scan& scan) {
+  const auto given = scan.storage.properties.find("rowpipe.csv.title.lines");
+  return given == scan.storage.properties.end() ? 0 : std::stoull(given->second);
+}
+
+/// Tells rows from the header and blank lines.
 class RowFilter {
 public:
   RowFilter(const Recipe& recipe, const FileRange& range)
-      : to_skip_(range.begin == 0 ? recipe.options.header_lines : 0), counts_blanks_(!recipe.whole_records) {}
+      : to_skip_(range.begin == 0 ? recipe.options.header_lines : 0), title_left_(recipe.title_lines) {}
 
   bool passes(const CsvRecords& records) {
     if (to_skip_ == 0) return !records.is_blank();
-    if (counts_blanks_ || !records.is_blank()) --to_skip_;
+    if (title_left_ > 0 || !records.is_blank()) --to_skip_;
+    if (title_left_ > 0) --title_left_;
     return false;
   }
   bool in_header() const { return to_skip_ > 0; }
 
 private:
   std::uint64_t to_skip_;
-  bool counts_blanks_;
+  std::uint64_t title_left_;
 };
 
 std::optional<RowPlace> locate(const Recipe& recipe, const FileRange& range, std::uint64_t row) {
@@ -116,7 +124,9 @@ public:
             request.scan,
             whole_records ? Layout{.schema = request.schema, .format = request.scan.format} : wanted_layout(request),
             whole_records ? request.columns : all_columns(request.columns.size())),
-        recipe_{options(), std::move(dialect), whole_records, request.schema.size(), request.columns} {
+        recipe_{options(),       std::move(dialect),
+                whole_records,   request.schema.size(),
+                request.columns, whole_records ? title_lines(request.scan) : options().header_lines} {
     if (options().footer_lines > 0) throw Error("skip.footer.line.count cannot be used with rowpipe.csv.dialect");
   }
 
