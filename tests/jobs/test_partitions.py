@@ -27,7 +27,8 @@ def test_static_and_dynamic_values_make_hives_folders(rowpipe):
     assert all((rowpipe.warehouse / "t" / name).is_dir() for name in names)
     assert rows(rowpipe) == ["1 x 1", "2 x 2", "3 y 1", "4 NULL NULL", "5 a/b:c 7", "6 x 1"]
     assert rowpipe.sql("SHOW PARTITIONS t PARTITION (hr=1)").lines == ["dt=x/hr=1", "dt=y/hr=1"]
-    assert rows(rowpipe, "SELECT a FROM t WHERE dt = '__HIVE_DEFAULT_PARTITION__'") == ["4"]
+    for test in "dt = {}", "{} = dt", "dt IN ('none', {})":
+        assert rows(rowpipe, "SELECT a FROM t WHERE " + test.format("'__HIVE_DEFAULT_PARTITION__'")) == ["4"]
 
 
 def test_an_overwrite_replaces_only_the_partitions_that_get_rows(rowpipe):

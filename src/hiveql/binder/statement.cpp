@@ -20,18 +20,22 @@ bool is_predicate(std::string_view name, std::size_t operands) {
   return std::ranges::contains(names, name) || (name == "in" && operands <= longest_list);
 }
 
+/// The operand that = or IN compares with the name of NULL's partition, which stands for NULL as in Hive.
+std::optional<Term> tested_for_null_partition(std::string_view name, const Terms& arguments) {
+  if ((name != "=" && name != "in") || arguments.size() < 2) return std::nullopt;
+  const auto is_name = [](const Term& term) { return term.value.constant == Value{std::string(default_partition)}; };
+  const Term& tested = arguments[name == "=" && is_name(arguments[0]) ? 1 : 0];
+  if (tested.value.is_volatile || std::ranges::none_of(arguments, is_name)) return std::nullopt;
+  return tested;
+}
+
 }  // namespace
 
 Term Statement::call(const Position& position, std::string_view name, Terms arguments, const functions::Usage& usage) {
   Term result{.uses = uses_of(arguments)};
   if (is_predicate(name, arguments.size()))
     result.predicate = std::make_shared<Predicate>(std::string(name), arguments);
-  // The name of NULL's partition stands for NULL, as in Hive.
-  if (name == "=" && arguments.size() == 2 && !arguments[0].value.is_volatile &&
-      arguments[1].value.constant == Value{std::string(default_partition)}) {
-    const Term is_null = call(position, "isnull", {arguments[0]});
-    return call(position, "or", {is_null, call(position, "<=>", std::move(arguments))});
-  }
+  const std::optional<Term> maybe_null = tested_for_null_partition(name, arguments);
   functions::Expressions values;
   for (Term& argument : arguments) {
     result.height = std::max(result.height, argument.height + 1);
@@ -41,7 +45,7 @@ Term Statement::call(const Position& position, std::string_view name, Terms argu
   if (result.value.sql.size() > max_expression_bytes) {
     throw ErrorAt(position, "this expression expands to more than {} MiB", max_expression_bytes >> 20);
   }
-  return result;
+  return maybe_null ? call(position, "or", {call(position, "isnull", {*maybe_null}), result}) : result;
 }
 
 Term Statement::cast(const Position& position, Term term, const Type& type) {
