@@ -255,6 +255,14 @@ def test_nested_values_compare_as_they_sort(rowpipe):
     ]
 
 
+def test_the_top_rows_have_null_members_lowest(rowpipe):
+    setup = table(rowpipe, "t", "id INT, n INT", "1\t2\n2\t\\N\n3\t3\n")
+    least = "SELECT array(n) AS d FROM t b WHERE b.id >= a.id ORDER BY d LIMIT 1"
+    assert rowpipe.sql(setup + f"SELECT ({least}) FROM t a ORDER BY id").lines == ["[null]", "[null]", "[3]"]
+    query = "SELECT array(max(n)) AS d FROM t GROUP BY id ORDER BY d LIMIT 2"
+    assert rowpipe.sql(query).lines == ["[null]", "[2]"]
+
+
 def test_in_with_a_correlated_subquery_finds_each_array(rowpipe):
     setup = table(rowpipe, "t", "v ARRAY<INT>", "1\x022\n3\n4\x025\n6\n")
     pairs = "SELECT v FROM (SELECT 1 AS k, v FROM t WHERE size(v) = 2) b WHERE b.k = a.k"

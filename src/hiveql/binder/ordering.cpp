@@ -67,6 +67,16 @@ std::optional<step::Sort> bind_sort(ExpressionBinder& binder, const Fields& resu
   return sort;
 }
 
+/// DuckDB would sort a nested key's NULL members highest.
+std::vector<OrderKey> top_keys(ExpressionBinder& binder, std::vector<OrderKey> keys) {
+  Statement& statement = binder.statement();
+  for (OrderKey& key : keys) {
+    const Term value = statement.graph.term(key.column);
+    if (value.value.type.is_nested()) key.column = binder.compute({statement.call({}, "$order_key", {value})})[0];
+  }
+  return keys;
+}
+
 }  // namespace
 
 Rows bind_ordering(ExpressionBinder& binder, Fields results, const ast::Query& query) {
@@ -81,13 +91,8 @@ Rows bind_ordering(ExpressionBinder& binder, Fields results, const ast::Query& q
     }
     constexpr std::uint64_t endless = std::uint64_t{1} << 61;
     limit = {.offset = std::min(query.limit->offset, endless), .count = std::min(query.limit->count, endless)};
-    // DuckDB would sort NULL members highest.
-    const auto is_nested = [&](const OrderKey& key) {
-      return binder.statement().graph.column(key.column).type.is_nested();
-    };
-    if (correlated || (sort && !binder.relation()->streams && limit->offset + limit->count <= max_top_rows &&
-                       std::ranges::none_of(sort->keys, is_nested))) {
-      binder.apply(step::Top{sort ? sort->keys : std::vector<OrderKey>{}, *limit});
+    if (correlated || (sort && !binder.relation()->streams && limit->offset + limit->count <= max_top_rows)) {
+      binder.apply(step::Top{sort ? top_keys(binder, sort->keys) : std::vector<OrderKey>{}, *limit});
       limit.reset();
     }
   }
