@@ -86,10 +86,6 @@ public:
   }
   /// Makes the kernels that follow volatile: run for each row, even on constants.
   void make_volatile() { volatile_ = true; }
-  /// The kernel fails on some values of these arguments. If they vary, it must see no row that a guard keeps from it.
-  void refuses_some(std::initializer_list<std::size_t> indexes) {
-    for (const std::size_t index : indexes) volatile_ |= !(*this)[index].constant;
-  }
 
 private:
   friend class Lowering;

@@ -133,21 +133,16 @@ def test_assertions_within_a_look_behind_see_what_javas_do(rowpipe):
     assert rowpipe.sql(f"SELECT {', '.join(answers)}").rows == [list(answers.values())]
 
 
-@pytest.mark.parametrize(
-    "test",
-    [
-        "xpath_boolean(s, 'a')",
-        "'<a/>' RLIKE s",
-        "size(split('x', s)) > 0",
-        "lpad('x', n, 'y') = 'yx'",
-        "format_number(1, n) = '1.00'",
-        "width_bucket(1, 0, 9, n) = 1",
-        "size(array_slice(array(1, 2), 0, n)) = 2",
-    ],
-)
 @pytest.mark.parametrize("query", ["t WHERE {} AND {}", "(SELECT * FROM t WHERE {}) guarded WHERE {}"])
-def test_a_function_that_may_fail_sees_no_row_that_a_guard_excludes(rowpipe, test, query):
-    source = query.format("substr(trim(upper(trim(s))), 1, 1) = '<'", test)
-    assert (
-        rowpipe.sql(table_of(rowpipe, "s STRING, n INT", ["<a/>\t2", "(\t-1"]) + f"SELECT n FROM {source}").out == "2\n"
-    )
+def test_xpath_sees_no_row_that_a_guard_excludes(rowpipe, query):
+    source = query.format("substr(trim(s), 1, 1) = '<'", "xpath_boolean(s, 'a')")
+    assert rowpipe.sql(table_of(rowpipe, "s STRING", ["<a/>", "oops"]) + f"SELECT s FROM {source}").lines == ["<a/>"]
+
+
+@pytest.mark.parametrize("window", ["", " OVER ()"])
+def test_aggregates_see_the_nulls_of_a_volatile_argument(rowpipe, window):
+    setup = table_of(rowpipe, "n INT, s STRING", ["1\t<a>1</a>", "2\t<b/>", "6\t\\N"])
+    calls = ["count(n, xpath_int(s, 'a'))", "regr_avgx(xpath_int(s, 'a'), n)", "stddev(xpath_double(s, 'a'))"]
+    calls.append("count(n, if(rand() < 2, s, s))")
+    query = f"SELECT {', '.join(call + window for call in calls)} FROM t"
+    assert set(rowpipe.sql(setup + query).lines) == {"2\t1.5\tNaN\t2"}

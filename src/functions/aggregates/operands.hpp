@@ -12,11 +12,11 @@ inline Expression real_argument(const Call& call, std::size_t index) {
                                                   : call.as(index, Kind::float64);
 }
 
-/// A filter for the rows in which no value is NULL. It passes over volatile ones, which cannot be repeated.
+/// A filter for the rows in which no value is NULL.
 inline std::string none_null(const Expressions& values) {
   std::string filter;
   for (const Expression& value : values) {
-    if (!value.is_volatile) filter += formatted("{}{} IS NOT NULL", filter.empty() ? "" : " AND ", value.sql);
+    filter += formatted("{}{} IS NOT NULL", filter.empty() ? "" : " AND ", value.sql);
   }
   return filter;
 }
@@ -26,7 +26,7 @@ struct Gathering {
   bool for_set = false;  ///< Repeats may be left out.
 };
 
-/// The group's values as an array, which is NULL if it has none. Only a volatile value can be NULL in it.
+/// The group's values as an array, which is NULL if it has none.
 Expression gathered(const Call& call, const Expression& value, Gathering how);
 
 }  // namespace rowpipe::functions

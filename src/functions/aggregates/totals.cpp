@@ -79,7 +79,6 @@ Expression collect(Call& call, bool distinct) {
 Expression variance(Call& call, std::string_view of) {
   // DuckDB's variance fails on NaN and Infinity, and its covariance does not.
   const Expression x = real_argument(call, 0);
-  if (x.is_volatile) return call.aggregate(Kind::float64, formatted("var_{}", of), {x});
   return call.aggregate(Kind::float64, formatted("covar_{}", of), {x, x});
 }
 

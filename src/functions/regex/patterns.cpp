@@ -45,7 +45,6 @@ Expression bind_like_several(Call& call) {
 }
 
 Expression bind_rlike(Call& call) {
-  call.refuses_some({1});
   return call.native(Kind::boolean,
                      [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern) mutable {
                        return !pattern.empty() && regexes(pattern).find_first(text);
@@ -53,7 +52,6 @@ Expression bind_rlike(Call& call) {
 }
 
 Expression bind_extract(Call& call) {
-  call.refuses_some({1});
   call.default_to(2, integer_literal(1));
   return call.native(Kind::string,
                      [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern,
@@ -71,7 +69,6 @@ Expression bind_extract(Call& call) {
 }
 
 Expression bind_replace(Call& call) {
-  call.refuses_some({1});
   return call.native(Kind::string, [regexes = Compiled<Regex>(), replacements = Compiled<Replacement>()](
                                        std::string_view text, std::string_view pattern, std::string_view replacement,
                                        Buffer& out) mutable {
@@ -114,7 +111,6 @@ void add_pieces(ColumnBuilder& pieces, std::string_view text, Regex& regex) {
 }
 
 Expression bind_split(Call& call) {
-  call.refuses_some({1});
   return call.native(
       array_of(Kind::string),
       [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern, ColumnBuilder& out) mutable {

@@ -52,7 +52,6 @@ Expression bind_printf(Call& call) {
 }
 
 Expression bind_format_number(Call& call) {
-  call.refuses_some({1});
   const Expression number = call[0].type.is_numeric() ? call[0] : call.as(0, Kind::float64);
   const auto append = [scale = number.type.scale](Buffer& out, const NumberFormat& format, Cell cell) {
     switch (storage_of(cell.column->kind)) {

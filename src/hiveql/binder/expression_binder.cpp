@@ -72,13 +72,19 @@ Terms ExpressionBinder::bind_arguments(const ast::Expression& call) {
 
 std::pair<std::string, Terms> ExpressionBinder::bind_aggregate_call(const ast::Expression& call) {
   Terms arguments = bind_arguments(call);
-  if (!call.within_group) return {call.name, std::move(arguments)};
-  const std::vector<ast::SortItem>& order = call.within_group->order_by;
-  if ((call.name != "percentile_cont" && call.name != "percentile_disc") || order.size() != 1) {
-    throw ErrorAt(call.position, "WITHIN GROUP is supported for percentile_cont and percentile_disc, with one key");
+  std::string name = call.name;
+  if (call.within_group) {
+    const std::vector<ast::SortItem>& order = call.within_group->order_by;
+    if ((name != "percentile_cont" && name != "percentile_disc") || order.size() != 1) {
+      throw ErrorAt(call.position, "WITHIN GROUP is supported for percentile_cont and percentile_disc, with one key");
+    }
+    arguments.insert(arguments.begin(), bind(order[0].expression));
+    if (order[0].descending) name = formatted("${}_desc", name);
   }
-  arguments.insert(arguments.begin(), bind(order[0].expression));
-  return {order[0].descending ? formatted("${}_desc", call.name) : call.name, std::move(arguments)};
+  for (Term& argument : arguments) {
+    if (argument.value.is_volatile) argument = repeatable(std::move(argument));  // An aggregate may use it twice.
+  }
+  return {std::move(name), std::move(arguments)};
 }
 
 Terms ExpressionBinder::bind_list(std::span<const ast::Expression> expressions) {

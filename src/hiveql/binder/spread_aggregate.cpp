@@ -19,8 +19,7 @@ bool is_additive(const Term& term) {
   if (name != "sum" && name != "avg") return name == "count" || name == "min" || name == "max" || name == "grouping";
   // A sum has ten more digits than its terms. Without room for those, a part's may overflow where the whole does not.
   const functions::Expression& value = arguments[0].value;
-  if (value.type.kind == Kind::decimal && value.type.precision + 10 > functions::max_decimal_digits) return false;
-  return name == "sum" || !value.is_volatile;
+  return value.type.kind != Kind::decimal || value.type.precision + 10 <= functions::max_decimal_digits;
 }
 
 bool can_split(const step::Aggregate& aggregate) {
