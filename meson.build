@@ -22,7 +22,9 @@ add_project_link_arguments('-L' + deps_lib, '-Wl,--disable-new-dtags,-rpath,$ORI
 python = deps / 'bin/python'
 
 subdir('src')
-rowpipe = executable('rowpipe', 'src/cli/main.cpp', dependencies: engine, export_dynamic: true)
+# Relocating the sanitizers' tables would take half a second at each start.
+placing = get_option('b_sanitize') == 'none' ? [] : ['-no-pie']
+rowpipe = executable('rowpipe', 'src/cli/main.cpp', dependencies: engine, export_dynamic: true, link_args: placing)
 subdir('src/modules')
 subdir('runtime')
 subdir('tests/unit')
