@@ -23,6 +23,7 @@ foreach name, parts : modules
     parts['sources'],
     name_prefix: '',
     dependencies: parts['libraries'],
+    override_options: parts.get('options', []),
     include_directories: '..',
     cpp_pch: '../base/pch/standard.hpp',
   )

@@ -35,6 +35,7 @@ def test_a_file_that_shrinks_while_its_rows_are_in_the_pipe(rowpipe, rows):
     assert "became shorter" in result.err if result.status != 0 else result.out == text
 
 
+@pytest.mark.unsanitized  # UBSan needs descriptors of its own.
 @pytest.mark.parametrize("most", range(6, 24))
 def test_few_open_files_leave_no_folder(rowpipe, most):
     rowpipe.write("step.sh", "exec cat\n")
@@ -51,6 +52,7 @@ def test_a_thread_that_cannot_start_names_the_limits(rowpipe):
     assert "ulimit -u" in errors
 
 
+@pytest.mark.unsanitized
 def test_a_library_that_does_not_fit_names_the_limit(rowpipe):
     results = [
         rowpipe.run("-S", "-e", "SELECT 1 + rand()", preexec_fn=limit(resource.RLIMIT_AS, megabytes << 20))

@@ -40,6 +40,7 @@ def test_variables_nest_and_can_hold_a_statement(rowpipe):
     assert rowpipe.sql(script).lines == ["one"]
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("value", ["${a}", "${a}${a}${a}"])
 def test_a_variable_that_refers_to_itself_is_refused(rowpipe, value):
     assert "variables" in rowpipe.sql_fails("SET b=${a}", "-d", f"a={value}").err
