@@ -1,8 +1,7 @@
 #include "script/command.hpp"
 
-#include <unistd.h>
-
 #include <fnmatch.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>

@@ -151,8 +151,9 @@ void Scalars::append(const std::int64_t* values, Cells& cells, std::size_t first
 
 void Scalars::append(const parquet::Int96* values, Cells& cells, std::size_t first) {
   spread(values, cells, first, cells.wides, [&](const parquet::Int96& value) {
-    const Int128 days = static_cast<std::int32_t>(value.value[2]) - julian_day_of_1970;
-    const auto nanoseconds = std::bit_cast<std::int64_t>(std::array{value.value[0], value.value[1]});
+    const auto words = std::bit_cast<std::array<std::uint32_t, 3>>(value);  // Its own member may be misaligned.
+    const Int128 days = static_cast<std::int32_t>(words[2]) - julian_day_of_1970;
+    const auto nanoseconds = std::bit_cast<std::int64_t>(std::array{words[0], words[1]});
     return clock_.shown_time(Instant::of((days * nanoseconds_per_day) + nanoseconds));
   });
 }
