@@ -87,6 +87,10 @@ Expression Call::single_column(Expression array, std::string name) {
   return array;
 }
 
+void Call::refuses_some(std::initializer_list<std::size_t> indexes) {
+  for (const std::size_t index : indexes) volatile_ |= index < size() && !arguments_[index].constant;
+}
+
 Expressions Call::converted(std::span<const Kind> wanted) const {
   Expressions result;
   for (std::size_t i = 0; i < size(); ++i) {

@@ -86,6 +86,8 @@ public:
   }
   /// Makes the kernels that follow volatile: run for each row, even on constants.
   void make_volatile() { volatile_ = true; }
+  /// The kernel fails on some values of these arguments. If they vary, it must see no row that a guard keeps from it.
+  void refuses_some(std::initializer_list<std::size_t> indexes);
 
 private:
   friend class Lowering;

@@ -134,9 +134,34 @@ def test_assertions_within_a_look_behind_see_what_javas_do(rowpipe):
 
 
 @pytest.mark.parametrize("query", ["t WHERE {} AND {}", "(SELECT * FROM t WHERE {}) guarded WHERE {}"])
-def test_xpath_sees_no_row_that_a_guard_excludes(rowpipe, query):
-    source = query.format("substr(trim(s), 1, 1) = '<'", "xpath_boolean(s, 'a')")
-    assert rowpipe.sql(table_of(rowpipe, "s STRING", ["<a/>", "oops"]) + f"SELECT s FROM {source}").lines == ["<a/>"]
+def test_a_function_sees_no_row_that_a_guard_excludes(rowpipe, query):
+    setup = table_of(rowpipe, "s STRING, n INT, pattern STRING", ["<a/>\t1\ta", "oops\t-1\t(%'"])
+    calls = [
+        "xpath_boolean(s, 'a')",
+        "s RLIKE pattern",
+        "regexp_extract(s, '(.)', n)",
+        "regexp_replace(s, pattern, '')",
+        "size(split(s, pattern))",
+        "size(str_to_map(s, pattern))",
+        "parse_url('http://h/?a=1', 'QUERY', pattern)",
+        "printf(pattern)",
+        "from_unixtime(0, pattern)",
+        "lpad(s, n, 'x')",
+        "format_number(1, n)",
+        "width_bucket(1, 0, 2, n)",
+        "size(array_slice(array(1, 2), 0, n))",
+    ]
+    sources = [query.format("substr(trim(s), 1, 1) = '<'", f"length(string({call})) > 0") for call in calls]
+    assert rowpipe.sql(setup + "".join(f"SELECT s FROM {each};" for each in sources)).lines == ["<a/>"] * len(calls)
+
+
+def test_a_function_that_may_fail_is_still_a_key(rowpipe):
+    setup = table_of(rowpipe, "s STRING, n INT", ["a\t2", "a\t2", "xa\t1"])
+    key = "lpad(s, n, 'x')"
+    queries = f"""SELECT {key}, count(*) FROM t GROUP BY {key} HAVING {key} > 'x';
+        SELECT count(*) OVER (PARTITION BY {key}) c FROM t ORDER BY c;
+        SELECT count(*) FROM t a JOIN (SELECT s AS padded FROM t) b ON {key} = padded"""
+    assert rowpipe.sql(setup + queries).lines == ["xa\t2", "1", "2", "2", "2"]
 
 
 @pytest.mark.parametrize("window", ["", " OVER ()"])

@@ -119,6 +119,7 @@ Expression array_join(Call& call) {
 }
 
 Expression array_slice(Call& call) {
+  call.refuses_some({1, 2});
   const Expression given = array_argument(call);
   return call.native(given.type, {given, call.as(1, Kind::integer), call.as(2, Kind::integer)},
                      [](Cell array, std::int64_t start, std::int64_t length, ColumnBuilder& out) {

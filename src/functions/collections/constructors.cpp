@@ -74,6 +74,7 @@ Expression named_struct(Call& call) {
 }
 
 Expression create_union(Call& call) {
+  call.refuses_some({0});
   Type type{.kind = Kind::union_type};
   for (std::size_t i = 1; i < call.size(); ++i) type.members.push_back(call[i].type);
   return call.native(type, [](std::int64_t tag, Rest values, ColumnBuilder& out) {
@@ -85,6 +86,14 @@ Expression create_union(Call& call) {
       i == chosen ? out.member(i + 1).add(values[i]) : out.member(i + 1).add_null();
     out.end_record();
   });
+}
+
+/// What a value is compared and sorted by: for a nested one, bytes. DuckDB 1.5 puts NULL members highest. Its joins
+/// lose rows where a list is a key after a constant one, and take either side's value for the other's, though 0.0 is
+/// not -0.0.
+Expression order_key(Call& call) {
+  if (!call[0].type.is_nested()) return call[0];
+  return call.native(Kind::binary, [](Cell value, Buffer& out) { append_order_key(out, value); });
 }
 
 /// The type with a STRUCT in place of each UNIONTYPE.
@@ -151,10 +160,7 @@ constexpr auto table = std::to_array<Function>({
      extract_union},
     {"map_keys", "map", "Returns a map's keys as an array.", [](Call& call) { return map_side(call, 0); }},
     {"map_values", "map", "Returns a map's values as an array.", [](Call& call) { return map_side(call, 1); }},
-    {"$order_key", "value", "",
-     [](Call& call) {
-       return call.native(Kind::binary, [](Cell value, Buffer& out) { append_order_key(out, value); });
-     }},
+    {"$order_key", "value", "", order_key},
 });
 
 }  // namespace

@@ -32,6 +32,7 @@ private:
 };
 
 Expression bind_parse_url(Call& call) {
+  call.refuses_some({2});
   if (call.size() == 2) {
     return call.native(Kind::string, [](std::string_view text, std::string_view part) -> Text {
       const std::optional<Url> url = Url::parse(text);

@@ -127,13 +127,8 @@ private:
   LibraryHandle<xmlXPathObject> result_{nullptr, api_.xmlXPathFreeObject};
 };
 
-/// Malformed XML is an error, so DuckDB must not show the kernel a row that a guard keeps from it.
-void hold_guards(Call& call) {
-  if (!call[0].constant) call.make_volatile();
-}
-
 Expression bind_nodes(Call& call) {
-  hold_guards(call);
+  call.refuses_some({0, 1});
   return call.native(array_of(Kind::string), [paths = Compiled<XPath>()](std::string_view xml, std::string_view path,
                                                                          ColumnBuilder& out) mutable {
     const xmlXPathObject* const result = paths(path).evaluate(xml);
@@ -154,7 +149,7 @@ Expression bind_nodes(Call& call) {
 }
 
 Expression bind_string(Call& call) {
-  hold_guards(call);
+  call.refuses_some({0, 1});
   return call.native(
       Kind::string, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path_text, Buffer& out) mutable {
         XPath& path = paths(path_text);
@@ -175,7 +170,7 @@ Expression bind_string(Call& call) {
 }
 
 Expression bind_boolean(Call& call) {
-  hold_guards(call);
+  call.refuses_some({0, 1});
   return call.native(Kind::boolean, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToBoolean(result) != 0) : std::nullopt;
@@ -183,7 +178,7 @@ Expression bind_boolean(Call& call) {
 }
 
 Expression bind_double(Call& call) {
-  hold_guards(call);
+  call.refuses_some({0, 1});
   return call.native(Kind::float64, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToNumber(result)) : std::nullopt;

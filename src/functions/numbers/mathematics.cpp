@@ -156,6 +156,7 @@ std::int64_t bucket_of(Number x, Number from, Number to, std::int64_t buckets) {
 }
 
 Expression width_bucket(Call& call) {
+  call.refuses_some({1, 2, 3});
   // With up to this many digits, a difference times a number of buckets fits 128 bits.
   constexpr int exact_digits = 28;
   Type type = shared_number_type(call, 3);

@@ -23,13 +23,9 @@ Expression joined(Expressions terms, std::string_view word) {
   return truth(join_sql(terms, word));
 }
 
-/// Nested values are compared as the bytes that they sort by. DuckDB 1.5 puts their NULLs highest. Its joins lose rows
-/// where a list is a key after a constant one, and take either side's value for the other's, though 0.0 is not -0.0.
 Expressions operands_of(Call& call) {
   Expressions operands = call.comparable(call.arguments());
-  for (Expression& operand : operands) {
-    if (operand.type.is_nested()) operand = call.call("$order_key", {operand});
-  }
+  for (Expression& operand : operands) operand = call.call("$order_key", {std::move(operand)});
   return operands;
 }
 

@@ -45,6 +45,7 @@ Expression bind_like_several(Call& call) {
 }
 
 Expression bind_rlike(Call& call) {
+  call.refuses_some({1});
   return call.native(Kind::boolean,
                      [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern) mutable {
                        return !pattern.empty() && regexes(pattern).find_first(text);
@@ -52,6 +53,7 @@ Expression bind_rlike(Call& call) {
 }
 
 Expression bind_extract(Call& call) {
+  call.refuses_some({1, 2});
   call.default_to(2, integer_literal(1));
   return call.native(Kind::string,
                      [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern,
@@ -69,6 +71,7 @@ Expression bind_extract(Call& call) {
 }
 
 Expression bind_replace(Call& call) {
+  call.refuses_some({1, 2});
   return call.native(Kind::string, [regexes = Compiled<Regex>(), replacements = Compiled<Replacement>()](
                                        std::string_view text, std::string_view pattern, std::string_view replacement,
                                        Buffer& out) mutable {
@@ -111,6 +114,7 @@ void add_pieces(ColumnBuilder& pieces, std::string_view text, Regex& regex) {
 }
 
 Expression bind_split(Call& call) {
+  call.refuses_some({1});
   return call.native(
       array_of(Kind::string),
       [regexes = Compiled<Regex>()](std::string_view text, std::string_view pattern, ColumnBuilder& out) mutable {
@@ -127,6 +131,7 @@ KeyedEntry<Text> split_entry(std::string_view entry, Regex& separator) {
 }
 
 Expression bind_str_to_map(Call& call) {
+  call.refuses_some({1, 2});
   call.default_to(1, string_literal(","));
   call.default_to(2, string_literal(":"));
   return call.native(Type{.kind = Kind::map, .members = {Type(), Type()}},

@@ -42,6 +42,7 @@ Expression bind_unbase64(Call& call) {
 /// Hive reports what it cannot convert only if the character set is a constant.
 template <Kind result, void (Charset::*convert)(Buffer&, std::string_view) const>
 Expression bind_conversion(Call& call) {
+  call.refuses_some({1});
   return call.native(result, [charsets = Compiled<Charset>(), strict = call[1].constant.has_value()](
                                  std::string_view text, std::string_view name, Buffer& out) mutable {
     (charsets(name, strict).*convert)(out, text);

@@ -40,6 +40,7 @@ Printf::Argument read_argument(Cell cell) {
 }
 
 Expression bind_printf(Call& call) {
+  call.refuses_some({0});
   Expressions arguments{call.as(0, Kind::string)};
   for (std::size_t index = 1; index < call.size(); ++index) arguments.push_back(printable_argument(call, index));
   return call.native(Kind::string, arguments,
@@ -52,6 +53,7 @@ Expression bind_printf(Call& call) {
 }
 
 Expression bind_format_number(Call& call) {
+  call.refuses_some({1});
   const Expression number = call[0].type.is_numeric() ? call[0] : call.as(0, Kind::float64);
   const auto append = [scale = number.type.scale](Buffer& out, const NumberFormat& format, Cell cell) {
     switch (storage_of(cell.column->kind)) {

@@ -85,6 +85,7 @@ void append_units(Buffer& out, std::string_view text, std::size_t units) {
 
 template <bool on_left>
 Expression bind_pad(Call& call) {
+  call.refuses_some({1});
   return call.native(Kind::string, [](std::string_view text, std::int64_t length, std::string_view pad, Buffer& out) {
     if (pad.empty()) return false;
     if (length < 0) throw Error("cannot pad a string to the length {}", length);

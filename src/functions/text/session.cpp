@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <unordered_set>
 
@@ -54,12 +55,14 @@ public:
   explicit Lines(fs::path path) : path_(std::move(path)) {}
 
   bool contains(std::string_view line) {
-    std::call_once(loaded_, [this] { load(); });
+    if (!loaded_) load();
     return lines_.contains(line);
   }
 
 private:
   void load() {
+    const std::scoped_lock lock(mutex_);
+    if (loaded_) return;
     text_ = read_file(path_);
     std::string_view rest = text_;
     if (rest.starts_with("\uFEFF")) rest.remove_prefix(3);
@@ -69,10 +72,12 @@ private:
       rest.remove_prefix(line.size());
       if (!rest.empty()) rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
     }
+    loaded_ = true;
   }
 
   fs::path path_;
-  std::once_flag loaded_;
+  std::mutex mutex_;
+  std::atomic<bool> loaded_ = false;
   std::string text_;
   std::unordered_set<std::string_view> lines_;
 };

@@ -64,6 +64,7 @@ Expression unix_timestamp(Call& call) {
 }
 
 Expression from_unixtime(Call& call) {
+  call.refuses_some({1});
   const bool simple = DateRules(call.context()).dialect == DateDialect::simple;
   call.default_to(1, string_literal(simple ? standard_pattern : "uuuu-MM-dd HH:mm:ss"));
   return call.native(Kind::string, [zone = TimeZone::of_session(call.context()), patterns = Patterns(call)](

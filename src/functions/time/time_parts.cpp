@@ -85,6 +85,7 @@ Expression truncate_date(Call& call) {
 }
 
 Expression tumbling_window(Call& call) {
+  call.refuses_some({1});
   call.default_to(2, literal({Int128{0}}, {.kind = Kind::timestamp}));
   return call.native(Kind::timestamp,
                      {call.as(0, Kind::timestamp), call.as(1, Kind::interval_day_time), call.as(2, Kind::timestamp)},

@@ -67,12 +67,10 @@ std::optional<step::Sort> bind_sort(ExpressionBinder& binder, const Fields& resu
   return sort;
 }
 
-/// DuckDB would sort a nested key's NULL members highest.
 std::vector<OrderKey> top_keys(ExpressionBinder& binder, std::vector<OrderKey> keys) {
   Statement& statement = binder.statement();
   for (OrderKey& key : keys) {
-    const Term value = statement.graph.term(key.column);
-    if (value.value.type.is_nested()) key.column = binder.compute({statement.call({}, "$order_key", {value})})[0];
+    key.column = binder.compute({statement.call({}, "$order_key", {statement.graph.term(key.column)})})[0];
   }
   return keys;
 }

@@ -72,9 +72,7 @@ public:
     if (!own_) std::tie(name_, arguments_) = binder.bind_aggregate_call(call);
     partition_ = binder.bind_list(specification.partition_by);
     for (const ast::SortItem& item : specification.order_by) {
-      const Term key = binder.bind(item.expression);
-      // DuckDB sorts NULL members highest.
-      keys_.push_back(key.value.type.is_nested() ? statement_.call(call.position, "$order_key", {key}) : key);
+      keys_.push_back(statement_.call(call.position, "$order_key", {binder.bind(item.expression)}));
       order_.emplace_back(keys_.back().value, item.descending, statement_.nulls_first(item));
     }
     if (binder.relation()->order) tie_breaker_ = binder.relation()->order->column;
