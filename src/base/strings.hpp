@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <format>
 #include <span>
@@ -21,6 +22,15 @@ std::string formatted(std::format_string<const Args&...> pattern, const Args&...
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 std::string_view trim(std::string_view text);
+
+/// The text up to its first LF, or all of it.
+inline std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+/// Also removes that line, and its LF, from the text.
+inline std::string_view take_line(std::string_view& text) {
+  const std::string_view line = first_line(text);
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
 
 /// Keeps empty pieces, so the result is never empty.
 std::vector<std::string_view> split(std::string_view text, char separator);

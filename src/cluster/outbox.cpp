@@ -61,9 +61,8 @@ std::vector<CollectedBlock> Outbox::collect_lines(const Stream& stream, std::siz
   in_large_blocks(stream, cancellation, [&](std::string_view lines) {
     const BlockHead head{.task = task_, .sequence = static_cast<std::uint32_t>(blocks.size())};
     const std::size_t chunk = blocks.size() / chunk_blocks;
-    pack_block(packed_, head, lines);
+    blocks.push_back({.size = lines.size(), .checksum = pack_block(packed_, head, lines)});
     frame(Kind::block, (task_ * slots) + (chunk % slots), chunk, packed_.view());
-    blocks.push_back({.size = lines.size(), .checksum = checksum_of(lines)});
   });
   return blocks;
 }

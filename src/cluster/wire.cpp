@@ -39,7 +39,7 @@ std::string read_piece(const File& pipe) {
   return bytes;
 }
 
-void pack_block(Buffer& out, BlockHead head, std::string_view content) {
+std::uint64_t pack_block(Buffer& out, BlockHead head, std::string_view content) {
   constexpr int acceleration = 4;
   if (content.size() > LZ4_MAX_INPUT_SIZE) throw Error("a row and its keys are too large to send");
   head.size = static_cast<std::uint32_t>(content.size());
@@ -50,6 +50,7 @@ void pack_block(Buffer& out, BlockHead head, std::string_view content) {
   const int most = LZ4_COMPRESSBOUND(size);
   char* const room = out.room(static_cast<std::size_t>(most));
   out.advance_to(room + imported<Lz4>().LZ4_compress_fast(content.data(), room, size, most, acceleration));
+  return head.checksum;
 }
 
 BlockHead unpack_block(std::string_view block, Buffer& out) {

@@ -37,8 +37,8 @@ struct Seal {
   std::uint64_t basis = 0;    ///< As in the task's Report.
 };
 
-/// Puts a whole block in `out`.
-void pack_block(Buffer& out, BlockHead head, std::string_view content);
+/// Puts a whole block in `out`, and returns its checksum.
+std::uint64_t pack_block(Buffer& out, BlockHead head, std::string_view content);
 /// The head of a block. Its content is put in the room of `out`, which does not advance.
 BlockHead unpack_block(std::string_view block, Buffer& out);
 

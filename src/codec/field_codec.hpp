@@ -31,8 +31,8 @@ Value decode_scalar(std::string_view text, const Type& type, bool extended_boole
 /// Appends the text of a scalar that is not NULL, with no escapes. BINARY is Base64, or else text.
 void append_scalar(Buffer& out, const Value& value, const Type& type, bool base64);
 
-/// Appends the bytes that a field which is not NULL stands for, with the format's escapes undone.
-void unescape_field(Buffer& out, std::string_view field, const TextFormat& format);
+/// The bytes that a field which is not NULL stands for: the field itself, or in `scratch` with its escapes undone.
+std::string_view unescaped(std::string_view field, const TextFormat& format, Buffer& scratch);
 
 /// Where a field is being written, for the rule on stray delimiters and for its message.
 struct FieldPlace {

@@ -18,13 +18,6 @@ Value value_of(const std::optional<Parsed>& parsed) {
   return parsed ? Value{Held{*parsed}} : Value{};
 }
 
-/// The field itself, or its bytes in `scratch`.
-std::string_view unescaped(std::string_view field, const TextFormat& format, Buffer& scratch) {
-  if (format.escaping == Escaping::none || !field.contains(escape_of(format))) return field;
-  unescape_field(scratch, field, format);
-  return scratch.view();
-}
-
 /// Reads nested values whose parts lie between separators. Only ESCAPED BY's escapes are left in the text.
 class SeparatedReader {
 public:
@@ -136,27 +129,29 @@ Value decode_field(std::string_view field, const Type& type, const TextFormat& f
   return SeparatedReader(format).read_nested(format.escaping == Escaping::serde ? field : text, type, 1);
 }
 
-void unescape_field(Buffer& out, std::string_view field, const TextFormat& format) {
+std::string_view unescaped(std::string_view field, const TextFormat& format, Buffer& scratch) {
+  std::size_t at = format.escaping == Escaping::none ? none : field.find(escape_of(format));
+  if (at == none) return field;
+  scratch.clear();
   const bool serde = format.escaping == Escaping::serde;
-  while (format.escaping != Escaping::none) {
-    const std::size_t at = field.find(escape_of(format));
-    if (at == none || at + 1 == field.size()) break;
-    out.append(field.substr(0, at));
+  for (; at != none && at + 1 < field.size(); at = field.find(escape_of(format))) {
+    scratch.append(field.substr(0, at));
     const char next = field[at + 1];
     if (next == 'n') {
-      out.append('\n');
+      scratch.append('\n');
     } else if (next == 'r') {
-      out.append('\r');
+      scratch.append('\r');
     } else if (serde || next == '\\') {
-      out.append(next);
+      scratch.append(next);
     } else if (next == 't') {
-      out.append('\t');
+      scratch.append('\t');
     } else {
-      out.append(field.substr(at, 2));
+      scratch.append(field.substr(at, 2));
     }
     field.remove_prefix(at + 2);
   }
-  out.append(field);
+  scratch.append(field);
+  return scratch.view();
 }
 
 }  // namespace rowpipe

@@ -19,10 +19,7 @@ void append_escaped(Buffer& out, std::string_view bytes) {
 }
 
 std::string_view unescaped(std::string_view field, Buffer& scratch) {
-  if (!field.contains('\\')) return field;
-  scratch.clear();
-  unescape_field(scratch, field, escaped_format());
-  return scratch.view();
+  return unescaped(field, escaped_format(), scratch);
 }
 
 PairIndex::PairIndex(const plan::PairFormat& format)

@@ -30,8 +30,8 @@ Recipe recipe_of_headers(std::string_view command, const fs::path& folder) {
     const File file(::open((folder / word).c_str(), O_RDONLY | O_CLOEXEC), word);
     std::string text(file ? std::min<std::uint64_t>(file.size(), searched_bytes) : 0, '\0');
     file.read_at(text.data(), text.size(), 0);
-    const std::string first_line = text.substr(0, text.find('\n'));
-    if (!as_argument && !first_line.contains("env python") && !first_line.contains("/usr/bin/python")) continue;
+    const std::string_view shebang = first_line(text);
+    if (!as_argument && !shebang.contains("env python") && !shebang.contains("/usr/bin/python")) continue;
     if (const std::optional<Recipe> header = read_script_header(text, word)) {
       recipe.version += (recipe.version.empty() || header->version.empty() ? "" : ",") + header->version;
       recipe.packages.append_range(header->packages);

@@ -9,7 +9,7 @@ namespace rowpipe::relational {
 namespace {
 
 [[noreturn]] void throw_failure(std::string_view message) {
-  message = message.substr(0, message.find('\n'));
+  message = first_line(message);
   if (message.starts_with("Out of Memory Error") && !message.contains("temp")) {
     throw Error("the query needs more memory than it may use\n  cause: {}\n  hint: raise --memory or lower --jobs",
                 message);

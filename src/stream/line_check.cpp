@@ -135,8 +135,7 @@ private:
     }
     kept_.clear();
     for (; !block.empty(); ++rows_) {
-      const std::string_view line = block.substr(0, block.find('\n'));
-      block.remove_prefix(line.size() + 1);
+      const std::string_view line = take_line(block);
       if (check_.drop_empty && is_blank_row(line, separator_)) {
         if (line.contains(separator_) && evidence_->first_blank_row()) {
           log_line(formatted("rowpipe: warning: {} has only empty fields; all such rows are left out", row_name()));

@@ -189,7 +189,7 @@ void Recoder::copy_rows(const FieldIndex& index, std::uint32_t* starts) {
 }
 
 void Recoder::convert_rows(const FieldIndex& index, std::uint32_t* starts) {
-  const char separator = from_.format.field_separator;
+  const bool separators_differ = from_.format.field_separator != to_.field_separator;
   for (std::size_t row = 0; row < index.rows(); ++row) {
     starts[row] = static_cast<std::uint32_t>(text_.size());
     for (const Step& step : steps_) {
@@ -197,12 +197,11 @@ void Recoder::convert_rows(const FieldIndex& index, std::uint32_t* starts) {
       const bool last = &step == &steps_.back();
       if (step.convert) {
         convert(bytes, {.column = from_.schema[step.first], .last = last, .row = rows_done_ + row + 1});
+      } else if (char* const out = text_.room(bytes.size()); step.first < step.last && separators_differ) {
+        replace_byte(bytes, from_.format.field_separator, to_.field_separator, out);
+        text_.advance_to(out + bytes.size());
       } else {
-        char* const out = text_.room(bytes.size());
         text_.advance_to(copy_padded(out, bytes.data(), bytes.size()));
-        if (step.first < step.last && separator != to_.field_separator) {
-          replace_byte(bytes, separator, to_.field_separator, out);
-        }
       }
       text_.append(last ? '\n' : to_.field_separator);
     }
@@ -217,12 +216,7 @@ void Recoder::convert(std::string_view field, const FieldPlace& place) {
     return;
   }
   if (has_one_text(type)) {
-    std::string_view text = field;
-    if (format.escaping != Escaping::none && field.contains(escape_of(format))) {
-      unescaped_.clear();
-      unescape_field(unescaped_, field, format);
-      text = unescaped_.view();
-    }
+    const std::string_view text = unescaped(field, format, unescaped_);
     if (from_.clean || type.kind == Kind::string || is_canonical(text, type)) {
       encode_text_field(text_, text, to_, place);
       return;

@@ -52,8 +52,7 @@ private:
   bool changes_nothing_;
   std::string hazards_;  ///< Bytes that may stand bare in a field of `from_` but mean something else in `to_`.
   Buffer null_text_;
-  bool joins_fields_;  ///< Neighbours can be copied as one, as each separator of `from_` parts fields or is that of
-                       ///< `to_`.
+  bool joins_fields_;                ///< Neighbouring fields can be copied as one, with the separators between them.
   bool copies_whole_lines_ = false;  ///< Unless they are ragged or have hazards.
   std::vector<Step> steps_;
   std::uint64_t rows_done_ = 0;

@@ -173,9 +173,9 @@ private:
     std::string name = partitions_.output.target.partition;
     for (std::size_t column = first_key_; column <= last_key_; ++column) {
       const std::string_view field = index_.field(row, column);
-      Buffer value;
-      if (!is_null_field(field, format)) unescape_field(value, field, format);
-      name += (name.empty() ? "" : "/") + partition_step(partitions_.output.schema[column].name, value.view());
+      Buffer scratch;
+      const std::string_view value = is_null_field(field, format) ? "" : unescaped(field, format, scratch);
+      name += (name.empty() ? "" : "/") + partition_step(partitions_.output.schema[column].name, value);
     }
     return entries_.emplace(key, partitions_.find(name, task_)).first->second;
   }

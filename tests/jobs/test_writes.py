@@ -239,7 +239,8 @@ def test_a_folder_from_an_image_that_moves_in_part_is_put_back(rowpipe):
 def test_the_catalogs_commit_reaches_the_disk(rowpipe):
     """SQLite commits by removing its journal, which lasts only once the folder is synced."""
     command = ["strace", "-fy", "-e", "unlink,fsync,fdatasync", "-o", "calls", PROGRAM, "-S", "-e", PARTITIONED]
-    subprocess.check_call(command, cwd=rowpipe.folder, env=rowpipe.env)
+    leaks = {"LSAN_OPTIONS": "detect_leaks=0"}  # Their search needs ptrace, which strace has taken.
+    subprocess.check_call(command, cwd=rowpipe.folder, env=rowpipe.env | leaks)
     _, commit, later = (rowpipe.folder / "calls").read_text().rpartition('_catalog.sqlite-journal"')
     assert commit
     assert f"<{rowpipe.warehouse}>" in later

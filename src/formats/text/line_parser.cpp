@@ -10,12 +10,6 @@
 namespace rowpipe {
 namespace {
 
-std::string_view take_line(std::string_view& block) {
-  const std::string_view line = block.substr(0, block.find('\n'));
-  block.remove_prefix(line.size() + 1);
-  return line;
-}
-
 bool is_blank(std::string_view line) { return trim_controls(line).empty(); }
 
 std::optional<RowPlace> locate_past_blanks(const FileRange& range, const TextOptions& options, std::uint64_t row) {
@@ -107,7 +101,7 @@ std::unique_ptr<FileReader> parsing_reader(const ReadRequest& request, BlankLine
 
 void throw_at_line(const std::exception& fault, const RowPlace& place, std::string_view line) {
   const std::string_view message = fault.what();
-  const std::string_view cause = message.substr(0, message.find('\n'));
+  const std::string_view cause = first_line(message);
   throw Error("{}, line {}: {}\n  line: {}{}", place.file, place.number, cause, printable(line),
               message.substr(cause.size()));
 }

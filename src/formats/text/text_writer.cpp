@@ -114,10 +114,7 @@ FileFormat encoded_format(const plan::Output& output, RowEncoder encode, std::st
 
 std::string_view field_text(std::string_view field, Buffer& scratch) {
   static const TextFormat format = TextFormat::lossless();
-  if (!ByteSet('\\', '\\', '\\', '\0').occurs_in(field)) return field;
-  scratch.clear();
-  unescape_field(scratch, field, format);
-  return scratch.view();
+  return ByteSet('\\', '\\', '\\', '\0').occurs_in(field) ? unescaped(field, format, scratch) : field;
 }
 
 }  // namespace rowpipe

@@ -28,9 +28,7 @@ void ResultPrinter::add_lines(std::string_view lines) {
   for (const std::string_view line : split(lines.substr(0, lines.size() - 1), '\n')) {
     Row row;
     for (const std::string_view field : split(line, format.field_separator)) {
-      text.clear();
-      unescape_field(text, field, format);
-      row.emplace_back(text.view());
+      row.emplace_back(unescaped(field, format, text));
     }
     add_row(std::move(row));
   }
