@@ -116,7 +116,6 @@ RunInput plan_input(const RunArguments& arguments) {
   if (!arguments.encoding.empty()) scan.storage.properties["serialization.encoding"] = arguments.encoding;
   if (arguments.csv) {
     scan.storage = csv_storage(arguments, scan.storage.properties);
-    scan.storage.properties["rowpipe.csv.title.lines"] = std::to_string(arguments.skip_lines);
     if (!arguments.delimiter) input.suspects = ";";
   } else if (arguments.delimiter) {
     scan.format.field_separator = parse_delimiter(*arguments.delimiter);
@@ -125,6 +124,7 @@ RunInput plan_input(const RunArguments& arguments) {
   }
   const Header header = arguments.header ? common_header(scan, files) : Header{};
   if (header.text.empty()) return input;
+  scan.header_rows = header.position - scan.header_lines;
   scan.header_lines = header.position;
   for (const std::string_view name : split(header.text, scan.format.field_separator)) input.names.emplace_back(name);
   // A spreadsheet pads a title to the width of its table.

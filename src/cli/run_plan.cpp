@@ -58,6 +58,7 @@ public:
         check_{.fields = input.names.size(), .drop_empty = input.names.size() > 1, .suspects = input.suspects},
         always_check_(arguments.csv),
         columnar_(input.columnar),
+        escaped_(arguments.csv || arguments.escape_input),
         header_(arguments.header ? input.names : std::vector<std::string>{}) {
     if (arguments.columns) picks_ = columns_.list("--columns", *arguments.columns);
   }
@@ -113,7 +114,8 @@ private:
             .input_format = format_,
             .output_format = format_,
             .reducer = reducer,
-            .marked_nulls = columnar_};
+            .marked_nulls = columnar_,
+            .escaped = escaped_};
   }
 
   void append(Step step, Schema schema) {
@@ -210,6 +212,7 @@ private:
   plan::CheckLines check_;  ///< For the rows of the step that waits.
   bool always_check_;
   bool columnar_;
+  bool escaped_;
   std::vector<std::size_t> picks_;
   std::vector<std::string> header_;
 };

@@ -40,6 +40,7 @@ struct Scan {
   std::vector<std::string> paths;
   TextFormat format;
   std::uint64_t header_lines = 0;  ///< Skipped in each file.
+  std::uint64_t header_rows = 0;   ///< This many of the last of those count as rows do: in CSV, no blank line is one.
   std::uint64_t footer_lines = 0;
   Storage storage;
   std::vector<Bound> bounds;
@@ -103,6 +104,7 @@ struct Script {
   Records input_records = Records::lines;
   Records output_records = Records::lines;
   bool marked_nulls = false;     ///< Its plain lines stem from typed rows, and so have \N for NULL.
+  bool escaped = false;          ///< Its plain lines have the escapes of TextFormat::lossless().
   bool any_exit_status = false;  ///< stream.non.zero.exit.is.failure=false
 };
 

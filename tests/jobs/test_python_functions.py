@@ -305,3 +305,17 @@ def test_a_change_deep_in_an_added_folder_reaches_the_next_statement(rowpipe):
     function = create("f(INT) RETURNS STRING", "def f(x): return open('lib/deep/word').read()")
     job = f"ADD FILE lib; {function} SELECT f(1); dfs -put -f word lib/deep/word; SELECT f(1)"
     assert rowpipe.sql(job).lines == ["old", "new"]
+
+
+def test_a_table_function_may_change_what_it_has_yielded(rowpipe):
+    code = "def f(s):\n  seen = []\n  for word in s.split():\n    seen.append(word)\n    yield len(seen), seen"
+    job = create("f(STRING) RETURNS ARRAY<STRUCT<n:INT,seen:ARRAY<STRING>>>", code, "TABLES")
+    assert rowpipe.sql(job + "SELECT f('a b')").rows == [["1", '["a"]'], ["2", '["a","b"]']]
+
+
+def test_a_null_among_numpys_floats_stays_null_and_costs_no_digits(rowpipe, frames):
+    code = "import numpy as np, pandas as pd\ndef f(s: pd.Series): return np.asarray(s.astype('float64'))"
+    query = "SELECT f(n) FROM (SELECT explode(array({}, NULL)) n) t"
+    job = create("f(BIGINT) RETURNS BIGINT", code, environment=frames)
+    assert rowpipe.sql(job + query.format("7L")).lines == ["7", "NULL"]
+    assert "has lost digits" in rowpipe.sql_fails(job + query.format("1234567890123456789L")).err

@@ -116,3 +116,26 @@ def test_the_benchmarks_scripts_agree(rowpipe, pythons, script):
         for way in ("", "_rows", "_polars")
     }
     assert len(outputs) == 1
+
+
+def test_the_library_undoes_and_makes_the_escapes_of_run(rowpipe):
+    rowpipe.write(
+        "loud.py", "import rowpipe; rowpipe.write((s and s.upper() + '\\\\t', len(s or '')) for _, s in rowpipe.rows())"
+    )
+    rowpipe.write("notes.csv", '1,"two\nlines"\n2,C:\\new\n')
+    result = rowpipe("run", "notes.csv", "--csv", "--map", "python3 loud.py")
+    assert result.out == '"TWO\nLINES\\t",9\nC:\\NEW\\t,6\n'
+    rowpipe.sql(r"""INSERT OVERWRITE DIRECTORY 'typed' STORED AS PARQUET
+        SELECT 1, s FROM (SELECT explode(array('a\nb', '\\N', NULL)) s) t""")
+    result = rowpipe("run", "typed", "--escape-input", "--map", "python3 loud.py")
+    assert result.rows == [[r"A\nB\\t", "3"], [r"\\N\\t", "2"], [r"\N", "0"]]
+
+
+def test_the_library_follows_streamings_separators(rowpipe):
+    rowpipe.write("in", "a\t1\na\t2\n")
+    rowpipe.write("same.py", COPY)
+    rowpipe.write("count.py", "import rowpipe; rowpipe.write((k, len(list(g))) for k, g in rowpipe.groups(0))")
+    flags = ["-D", "stream.map.output.field.separator=,", "-D", "stream.reduce.input.field.separator=;"]
+    flags += ["-files", "same.py,count.py", "-mapper", "python3 same.py", "-reducer", "python3 count.py"]
+    rowpipe("streaming", *flags, "-input", "in", "-output", "out")
+    assert (rowpipe.folder / "out/part-00000").read_text() == "a\t2\n"

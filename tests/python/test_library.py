@@ -72,6 +72,16 @@ def written(rows, schema=None):
 
 
 class Rows(unittest.TestCase):
+    def test_a_structs_fields_match_in_any_case_or_else_by_place(self):
+        def script():
+            rowpipe.write(repr(row) for row in rowpipe.values(schema="s struct<userId:int,n:string>"))
+
+        for line in b'{"userid":7,"n":"x"}\n', b'{"n":"x","USERID":7}\n', b'{"a":7,"b":"x"}\n':
+            assert on_hive(script, line) == b"({'userId': 7, 'n': 'x'},)\n"
+
+    def test_a_date_is_a_timestamp_at_midnight(self):
+        assert on_hive(lambda: rowpipe.write([date(2020, 1, 2)], "t timestamp"), b"") == b"2020-01-02 00:00:00\n"
+
     def test_every_type_survives(self):
         rows = random_rows(2000, 'ab ,:"{[\\é深\udcff')
         assert run(copy, rows, SCHEMA, SCHEMA).rows == rows
@@ -185,6 +195,21 @@ class Histogram(rowpipe.Aggregate):
 
 
 class Groups(unittest.TestCase):
+    def test_a_row_is_written_as_it_was_when_it_was_given(self):
+        def lazy():
+            rowpipe.write((key, (2 * v for v in values)) for key, values in rowpipe.groups("k", "v"))
+
+        def reused():
+            row = {"k": "", "a": []}
+            for row["k"], value in rowpipe.values():
+                row["a"].append(value)
+                yield row
+
+        given, schemas = [("a", 1), ("a", 2), ("b", 3)], ("k, v int", "k, a array<int>")
+        assert run(lazy, given, *schemas).rows == [("a", [2, 4]), ("b", [6])]
+        expected = [("a", [1]), ("a", [1, 2]), ("b", [1, 2, 3])]
+        assert run(lambda: rowpipe.write(reused()), given, *schemas).rows == expected
+
     def test_groups_span_blocks(self):
         def script():
             rowpipe.write((*key, sum(row.v for row in rows)) for key, rows in rowpipe.groups(["k", "j"]))
@@ -281,3 +306,30 @@ class Frames(unittest.TestCase):
                 on_hive(script, b"1\t2,3\n", ROWPIPE_OUTPUT_FORMAT=commas)
 
         self.each(check)
+
+    def test_a_frame_is_not_taken_for_rows(self):
+        def check(library):
+            for script in (
+                lambda: rowpipe.write(next(rowpipe.frames(library))),
+                lambda: rowpipe.write(rowpipe.frames(library)),
+            ):
+                with self.assertRaisesRegex(ValueError, "write_frames"):
+                    on_hive(script, b"1\t2\n")
+
+        self.each(check)
+
+    @unittest.skipUnless("pandas" in LIBRARIES, "needs pandas")
+    def test_an_index_is_written_unless_it_repeats_a_column(self):
+        def through(change):
+            frames = map(change, rowpipe.frames("pandas", schema="k"))
+            rowpipe.write_frames(frames)
+
+        assert on_hive(lambda: through(lambda frame: frame.groupby("k")["k"].count()), b"a\na\n") == b"a\t2\n"
+        assert on_hive(lambda: through(lambda frame: frame.set_index("k", drop=False)), b"a\n") == b"a\n"
+
+    @unittest.skipUnless("pandas" in LIBRARIES, "needs NumPy")
+    def test_an_array_of_numpys_times(self):
+        import numpy as np
+
+        row = (np.array(["2020-01-02"], "M8[ns]"),)
+        assert on_hive(lambda: rowpipe.write([row], "a array<timestamp>"), b"") == b"2020-01-02 00:00:00\n"

@@ -86,7 +86,9 @@ def field_parser(type_: Type, format_: Format) -> Callable[[str], Any]:
     def parse_field(text: str) -> Any:
         if format_.escaping == "transform":
             text = format_.unescaped(text)
-        return None if text in nulls else parse(text)
+        if text in nulls:
+            return None
+        return parse(format_.unescaped(text) if format_.escaping == "lossless" else text)
 
     return parse_field
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from binascii import b2a_base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ._format import Format, to_bytes, to_text
 from ._schema import NESTED, STRING, Type
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 UNKNOWN = Type("unknown")
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 _BYTES = (bytes, bytearray, memoryview)
+_FLAT = frozenset((str, int, float, bool, bytes, type(None)))
 
 
 def float_text(value: float) -> str:
@@ -26,9 +27,29 @@ def plain(value: Any) -> Any:
     """NumPy's and pandas's values as Python's own."""
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
-    if type(value).__name__ == "datetime64":
+    if type(value).__name__ in ("datetime64", "ndarray") and value.dtype.kind == "M":
         value = value if value.dtype == "M8[D]" else value.astype("M8[us]")
     return value.tolist() if hasattr(value, "dtype") and hasattr(value, "tolist") else value
+
+
+def refuse_frame(value: Any) -> None:
+    """Iterating over one gives its columns, or their names."""
+    if type(value).__name__ in ("DataFrame", "Table", "RecordBatch") and hasattr(value, "shape"):
+        raise ValueError("a data frame was given in place of rows; give its rows, or in a script use write_frames()")
+
+
+def settled(value: Any) -> Any:
+    """A copy that stays as the value is now, though a generator goes on to change it or its source."""
+    if type(value) in _FLAT or (type(value) is tuple and _FLAT.issuperset(map(type, value))):
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(settled, value))
+    if isinstance(value, (list, set, Iterator)):
+        return list(map(settled, value))
+    if isinstance(value, dict):
+        return {key: settled(item) for key, item in value.items()}
+    refuse_frame(value)
+    return value
 
 
 def _is_nested(value: Any) -> bool:
@@ -52,6 +73,8 @@ def _scalar_text(value: Any, type_: Type, base64: bool) -> str:
         if value.utcoffset() is not None:
             value = value.replace(tzinfo=None) - value.utcoffset()
         return str(value.date() if type_.kind == "date" else value)
+    if type_.kind == "timestamp" and hasattr(value, "toordinal"):
+        return f"{value} 00:00:00"
     return format(value, "f") if hasattr(value, "as_tuple") else str(value)
 
 
@@ -133,7 +156,7 @@ def field_text(value: Any, type_: Type, format_: Format) -> str:
     if format_.json and _is_nested(value):
         value, type_ = _json(value, type_ if type_.kind in NESTED else UNKNOWN, format_.base64), STRING
     text = _separated(value, type_, format_, 1, "")
-    if format_.escaping == "transform":
+    if format_.escaping == "transform" or (format_.escaping == "lossless" and value is not None):
         text = format_.escaped(text)
     if format_.escaping != "serde" and (format_.separator in text or "\n" in text or "\r" in text):
         raise ValueError(

@@ -41,15 +41,20 @@ class Format:
         # By level: fields, items, keys, and deeper ones.
         self.separators = [to_text(bytes([byte])) for byte in bytes.fromhex(settings["separators"])]
         self.separators += _DEEPER_SEPARATORS
+        if "fields" in settings:
+            self.separators[0] = spelled("fields")
+            if len(settings["fields"]) != 2:
+                raise ValueError(f"the rowpipe module needs a field separator of one byte, not {self.separators[0]!r}")
         self.separator = self.separators[0]
         self.null = spelled("null") if "null" in settings else None
-        # "transform" escapes whole fields, with the NULL marker; "serde" escapes each value between separators.
+        # "serde" escapes each value between separators. "transform" escapes whole fields, with the NULL marker, and
+        # "lossless" without it.
         self.escaping = settings["escaping"]
         self.escape = spelled("escape") if self.escaping == "serde" else "\\"
         self.json = "json" in settings
         self.base64 = "base64" in settings
 
-        letters = "\n\r\t" if self.escaping == "transform" else "\n\r"
+        letters = "\n\r" if self.escaping == "serde" else "\n\r\t"
         bare = [self.escape, *(self.separators[:8] if self.escaping == "serde" else [])]
         self._escapes = {ord(letter): self.escape + letter for letter in bare}
         self._escapes.update({ord(letter): self.escape + _LETTERS[letter] for letter in letters})

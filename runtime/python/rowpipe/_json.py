@@ -38,11 +38,21 @@ def _converter(type_: Type, base64: bool) -> Callable[[Any], Any]:
         "array": lambda items: list(map(members[0], _checked(items, list))),
         "map": lambda entries: {members[0](key): members[1](value) for key, value in _checked(entries, dict).items()},
         "struct": lambda fields: {
-            name: member(_checked(fields, dict).get(name)) for name, member in zip(type_.names, members)
+            name: member(field) for name, member, field in zip(type_.names, members, _fields(fields, type_.names))
         },
         "uniontype": lambda choice: next((int(tag), members[int(tag)](choice[tag])) for tag in choice),
     }.get(type_.kind, lambda value: scalar(json.dumps(value) if isinstance(value, bool) else _checked(value, str)))
     return lambda value: None if value is None or value == _NULL_KEY else convert(value)
+
+
+def _fields(fields: Any, names: list[str]) -> list[Any]:
+    """By name, in any letter case; or by place, if all the names are others."""
+    if list(_checked(fields, dict)) == names:
+        return list(fields.values())
+    folded = {name.lower(): field for name, field in fields.items()}
+    if len(fields) == len(names) and not any(name.lower() in folded for name in names):
+        return list(fields.values())
+    return [fields.get(name, folded.get(name.lower())) for name in names]
 
 
 def _checked(value: Any, expected: type) -> Any:

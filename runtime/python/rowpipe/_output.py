@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sized
 from functools import reduce
-from itertools import islice
+from itertools import chain, islice
 from operator import iadd
 
 from ._counters import flush_counters
-from ._encode import UNKNOWN, field_text, float_text
+from ._encode import UNKNOWN, field_text, float_text, refuse_frame, settled
 from ._format import Format, engine_schema, to_bytes
 from ._schema import Type, parse_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, BinaryIO, Iterable, Sequence
+    from typing import Any, BinaryIO, Sequence
 
 _BLOCK_ROWS = 512
 _SEQUENCES = {tuple, list}
@@ -49,6 +49,9 @@ class Encoder:
             return list(row.values())
         by_position = {self.schema.position(name): value for name, value in row.items()}
         return list(map(by_position.get, range(len(self.names))))
+
+    def copied(self, row: Any) -> Any:
+        return settled(tuple(row if type(row) in _SEQUENCES else self.listed(row)))
 
     def _texts(self, position: int, column: Sequence[Any]) -> list[str]:
         try:
@@ -133,16 +136,24 @@ class Output:
         flush_counters()
 
 
-def write(rows: Iterable[Any], schema: str | None = None) -> None:
-    """Writes each tuple, list, dict by column name, or lone value as a row.
+def _is_fixed(row: Any) -> bool:
+    """Whether rows like this one can wait for their block. None may stand for anything."""
+    values = row if isinstance(row, tuple) else (row,)
+    return all(
+        isinstance(value, (str, bytes)) or not (value is None or isinstance(value, (Iterable, Sized)))
+        for value in values
+    )
 
-    Rows are taken some hundreds at a time, so one must not be changed once it has been yielded.
-    """
+
+def write(rows: Iterable[Any], schema: str | None = None) -> None:
+    """Writes each tuple, list, dict by column name, or lone value as a row."""
+    refuse_frame(rows)
     encoder = output_encoder(schema)
     rows = iter(rows)
     with Output() as stream:
-        while block := list(islice(rows, _BLOCK_ROWS)):
-            stream.write(encoder.lines(block))
+        for first in rows:
+            block = chain([first], islice(rows, _BLOCK_ROWS))
+            stream.write(encoder.lines(list(block if _is_fixed(first) else map(encoder.copied, block))))
 
 
 emitting: dict[str | None, Encoder] = {}

@@ -39,7 +39,11 @@ def cut(frame: Any, start: int, length: int) -> Any:
 def lines(encoder: Encoder, frame: Any) -> bytes:
     """A named index, as groupby() leaves, is written before the columns."""
     frame = pd.DataFrame(frame)
-    if all(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
+
+    def is_a_column(level: int, name: Any) -> bool:
+        return name in frame.columns and bool(pd.Index(frame[name]).equals(frame.index.get_level_values(level)))
+
+    if all(name is not None and not is_a_column(level, name) for level, name in enumerate(frame.index.names)):
+        frame = frame.reset_index(allow_duplicates=True)
     columns = [frame.iloc[:, at] for at in output_order(encoder, frame.columns)]
     return encoder.column_lines(list(map(values, columns)))

@@ -118,11 +118,12 @@ def lines(encoder: Encoder, frame: Any) -> bytes:
     frame = frame.lazy().collect() if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame)
     columns = [frame.to_series(at) for at in output_order(encoder, frame.columns)]
     format_ = encoder.format
-    as_they_are = format_.escaping == "none" and not {"binary", "boolean"} & {type_.kind for type_ in encoder.types}
+    as_they_are = format_.escaping != "serde" and not {"binary", "boolean"} & {type_.kind for type_ in encoder.types}
     if as_they_are and format_.separator.isascii() and all(map(_prints_as_hive_reads, columns)):
         # Polars quotes a string that holds a separator or a line end, so that no quote means all is well.
         # It quotes an empty one too.
-        if b"\0" not in (data := _csv(pl.DataFrame(columns), format_, "necessary")):
+        data = _csv(pl.DataFrame(columns), format_, "necessary")
+        if b"\0" not in data and (format_.escaping == "none" or b"\\" not in data):
             return data
         if format_.plain_lines(data := _csv(pl.DataFrame(columns), format_, "never"), len(columns)) == frame.height:
             return data

@@ -18,12 +18,6 @@ struct Recipe {
   std::uint64_t title_lines;  ///< The first of the header's lines, among which blank ones count.
 };
 
-/// Those of --skip-lines. After them, `rowpipe run` counts the rows up to its header, which blank lines are not.
-std::uint64_t title_lines(const plan::Scan& scan) {
-  const auto given = scan.storage.properties.find("rowpipe.csv.title.lines");
-  return given == scan.storage.properties.end() ? 0 : std::stoull(given->second);
-}
-
 /// Tells rows from the header and blank lines.
 class RowFilter {
 public:
@@ -126,7 +120,7 @@ public:
             whole_records ? request.columns : all_columns(request.columns.size())),
         recipe_{options(),       std::move(dialect),
                 whole_records,   request.schema.size(),
-                request.columns, whole_records ? title_lines(request.scan) : options().header_lines} {
+                request.columns, options().header_lines - request.scan.header_rows} {
     if (options().footer_lines > 0) throw Error("skip.footer.line.count cannot be used with rowpipe.csv.dialect");
   }
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from itertools import groupby, islice, repeat
 from operator import length_hint
 
+from .._encode import refuse_frame, settled
 from .arguments import values_of
 from .results import column_of
 from .signature import check_arity, containers
@@ -61,6 +62,8 @@ class Scalar:
         batch = self.function(*arguments)
         if not _is_many(batch) or len(getattr(batch, "shape", ())) > 1 + bool(self.result.parts):
             raise FailureError(f"it must give a value for each row of the batch, and gave a {type(batch).__name__}")
+        if "pandas" in self.containers and type(batch).__name__ == "ndarray" and batch.ndim == 1:
+            batch = import_module("pandas").Series(batch)  # Its NaN came of a NULL.
         library = type(batch).__module__.partition(".")[0]
         of_frames = library in ("pandas", "polars", "pyarrow")
         values: list[Any] = import_module(f"rowpipe._{library}").values(batch) if of_frames else list(batch)
@@ -80,7 +83,9 @@ class Table:
     def _rows(self, *arguments: Any) -> list[Any]:
         """A row of one column may be bare, or a tuple."""
         given = self.function(*arguments)
-        rows = [] if given is None else list(given) if _is_many(given) and type(given) is not tuple else [given]
+        refuse_frame(given)
+        many = _is_many(given) and type(given) is not tuple
+        rows = [] if given is None else list(map(settled, given if many else [given]))
         element = self.result.parts[0]
         if element.name != "struct":
             return [row[0] if type(row) is tuple and len(row) == 1 else row for row in rows]

@@ -39,6 +39,7 @@ def _integer(value: Any, type_: WireType) -> int:
     _require(whole == value, "it has a fraction")
     limit = 1 << INTEGERS[type_.kind] - 1
     _require(-limit <= whole < limit, "it is out of range")
+    _require(not isinstance(value, float) or abs(whole) < 1 << 53, "a float so large has lost digits")
     return whole
 
 
