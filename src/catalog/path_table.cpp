@@ -72,7 +72,9 @@ PathTable open_path_table(std::string_view path, plan::Scan format) {
   const auto is_taken = [&](const Column& column) {
     return std::ranges::contains(columns, column.name, &Column::name);
   };
-  if (!table.schema.empty() && std::ranges::none_of(table.schema, is_taken)) {
+  if (!std::ranges::all_of(table.schema, is_taken)) {
+    std::erase_if(
+        columns, [&](const Column& column) { return std::ranges::contains(table.schema, column.name, &Column::name); });
     FoundPartitions found = find_partition_folders(table);
     if (!found.strays.empty()) {
       throw Error("{} lies among partition folders, but is none", places::child(table.location, found.strays[0]));

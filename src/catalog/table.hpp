@@ -48,6 +48,9 @@ struct Table {
   std::string view_text;      ///< A view's query, for parse_query().
   std::string view_database;  ///< The database that unqualified names in `view_text` belong to.
 
+  /// The key in a view's `serde.properties` for the name that its query gave a column when the view was made.
+  static std::string source_key(std::size_t column) { return "source." + std::to_string(column); }
+
   std::string full_name() const { return database + "." + name; }
   std::span<const Column> data_schema() const { return std::span(schema).first(schema.size() - partition_columns); }
   std::span<const Column> partition_schema() const { return std::span(schema).last(partition_columns); }

@@ -31,6 +31,20 @@ std::unique_ptr<FileReader> file_reader(const ReadRequest& request) {
   std::unreachable();
 }
 
+std::shared_ptr<Audit> table_audit(const plan::Scan& scan) {
+  if (!scan.storage.properties.contains("rowpipe.serde") || scan.paths.empty()) return nullptr;
+  const std::string verb = scan.paths.size() == 1 ? " has" : formatted(" and {} more have", scan.paths.size() - 1);
+  return std::make_shared<Audit>(scan.paths[0] + verb, false);
+}
+
+Layout wanted_layout(const ReadRequest& request) {
+  if (request.columns.empty()) return {.schema = Schema(1), .format = TextFormat::lossless(), .clean = true};
+  Layout layout{
+      .format = request.format.value_or(TextFormat::lossless()), .clean = true, .audit = table_audit(request.scan)};
+  for (const std::size_t column : request.columns) layout.schema.push_back(request.schema[column]);
+  return layout;
+}
+
 Schema infer_schema(plan::Scan& scan) {
   switch (scan.storage.kind) {
     case StorageKind::text:
@@ -40,6 +54,7 @@ Schema infer_schema(plan::Scan& scan) {
       return infer_json_schema(scan);
     case StorageKind::orc:
     case StorageKind::parquet:
+      scan.storage.properties[columnar::inferred_property] = "true";
       return columnar::stored_schema(scan);
     default:
       throw Error("files in this format do not name their columns");

@@ -23,6 +23,12 @@ struct ReadRequest {
   std::optional<TextFormat> format;
 };
 
+/// Counts the rows and fields of a table that do not fit it. Other scans have none.
+std::shared_ptr<Audit> table_audit(const plan::Scan& scan);
+
+/// Clean lines of just the wanted columns, in the consumer's format if it has one. With none, one empty field.
+Layout wanted_layout(const ReadRequest& request);
+
 /// Reads the files of one scan. It copies what it needs from its request, and any thread may call it.
 class FileReader {
 public:

@@ -139,3 +139,28 @@ def test_a_row_knows_its_file(rowpipe):
 def test_the_catalog_keeps_no_credentials(rowpipe, clause):
     assert "hunter2" not in rowpipe.sql_fails(f"CREATE TABLE t (a INT) {clause}").err
     assert not any(b"hunter2" in file.read_bytes() for file in rowpipe.warehouse.rglob("*") if file.is_file())
+
+
+def test_a_view_over_a_star_keeps_its_columns(rowpipe):
+    rowpipe.sql("""CREATE TABLE t AS SELECT 'X' x, 'Y' y; CREATE VIEW plain AS SELECT * FROM t;
+        CREATE VIEW swapped (y, x) AS SELECT * FROM t""")
+    for columns in "'Y' y, 'X' x", "0 n, 'X' x, 'Y' y":
+        rowpipe.sql(f"DROP TABLE t; CREATE TABLE t AS SELECT {columns}")
+        assert rowpipe.sql("SELECT x, y FROM plain; SELECT x, y FROM swapped").rows == [["X", "Y"], ["Y", "X"]]
+    rowpipe.sql("DROP TABLE t; CREATE TABLE t AS SELECT 'X' x, 'Z' z")
+    assert "no longer gives its column y" in rowpipe.sql_fails("SELECT * FROM plain").err
+
+
+def test_a_new_table_does_not_take_the_folder_of_a_renamed_one(rowpipe):
+    create = "CREATE EXTERNAL TABLE t (a INT);"
+    rowpipe.sql(create + "INSERT INTO t VALUES (1); ALTER TABLE t RENAME TO backup")
+    assert "holds the files of default.backup" in rowpipe.sql_fails(create).err
+
+
+def test_like_copies_the_format_from_the_tables_properties(rowpipe):
+    rowpipe.write("rows.csv", "C:\\tmp;2\n")
+    result = rowpipe.sql("""CREATE TABLE model (a STRING, b STRING)
+        ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'
+        TBLPROPERTIES ('rowpipe.csv.dialect' = 'rfc4180', 'separatorChar' = '\\073');
+        CREATE TABLE t LIKE model; LOAD DATA LOCAL INPATH 'rows.csv' INTO TABLE t; SELECT * FROM t""")
+    assert result.rows == [["C:\\tmp", "2"]]

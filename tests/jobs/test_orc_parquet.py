@@ -360,3 +360,50 @@ def test_run_reads_them_as_lines(rowpipe, kind):
     rowpipe.sql(table("narrow", "n INT", kind) + "INSERT INTO narrow VALUES (7)")
     assert rowpipe("run", path, "narrow").lines[-1] == "\\N\t7\t\\N"
     assert "has columns that the first input lacks" in rowpipe.fails("run", "narrow", path).err
+
+
+def test_a_dropped_orc_column_stays_apart_from_renamed_ones(rowpipe):
+    result = rowpipe.sql("""CREATE TABLE t (a INT, b STRING) STORED AS ORC;
+        ALTER TABLE t CHANGE b c STRING; ALTER TABLE t REPLACE COLUMNS (a INT); ALTER TABLE t ADD COLUMNS (b STRING);
+        INSERT INTO t VALUES (2, 'new'); SELECT * FROM t""")
+    assert result.rows == [["2", "new"]]
+    assert "another column named c" in rowpipe.sql_fails("ALTER TABLE t CHANGE a c INT").err
+
+
+@both
+@pytest.mark.parametrize(
+    ("first", "later", "shown"),
+    [
+        ("10BD", "0.49BD", None),
+        ("1L", "'A7'", None),
+        ("DATE '2020-01-01'", "TIMESTAMP '2020-01-01 05:00:00'", None),
+        ("float(1)", "16777217D", None),
+        ("1.25BD", "2.5BD", "2.50"),
+        ("'a'", "7", "7"),
+    ],
+)
+def test_the_first_files_type_changes_no_value(rowpipe, kind, first, later, shown):
+    write = "INSERT OVERWRITE DIRECTORY 'in/{}' STORED AS " + kind + " SELECT {} AS n;"
+    rowpipe.sql(write.format("a", first) + write.format("b", later))
+    for arguments in ["-e", f"SELECT * FROM {kind}.`in/*`"], ["run", "in/a", "in/b"]:
+        if shown:
+            assert rowpipe(*arguments).lines[1] == shown
+        else:
+            assert "does not fit the first file's" in rowpipe.fails(*arguments).err
+
+
+@pytest.mark.parametrize(("kind", "widened"), [("orc", "0.1"), ("parquet", "0.10000000149011612")])
+def test_floats_widen_as_in_hive_and_misfits_are_told(rowpipe, kind, widened):
+    store(rowpipe, kind, "f FLOAT, d DOUBLE, s STRING", [(0.1, 1e300, "N/A")])
+    result = rowpipe.sql(table("u", "f DOUBLE, d FLOAT, s INT", kind, "t") + "SELECT f, s FROM u")
+    assert result.rows == [[widened, "NULL"]]
+    assert '1 field of the wrong type, read as NULL; first: "N/A"' in result.err
+    assert "does not fit float" in rowpipe.sql_fails("SELECT d FROM u").err
+
+
+def test_folders_give_their_columns_though_the_files_hold_one(rowpipe):
+    rowpipe.sql("INSERT OVERWRITE DIRECTORY 'in/y=2020/k=1' STORED AS PARQUET SELECT 1 k, 'a' v")
+    rowpipe.sql("CREATE TABLE t STORED AS PARQUET AS SELECT 1 k, 'a' v")
+    (stored,) = (rowpipe.warehouse / "t").glob("[!._]*")
+    stored.replace(next((rowpipe.folder / "in/y=2020/k=1").glob("[!._]*")))
+    assert rowpipe.sql("SELECT y, k, v FROM parquet.`in`").rows == [["2020", "1", "a"]]

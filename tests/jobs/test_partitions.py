@@ -217,3 +217,26 @@ def test_a_trial_that_a_setting_begins_and_ends_leaves_no_trace(rowpipe, kind, e
         {ending}; INSERT INTO t SELECT a FROM gone; SELECT a FROM t ORDER BY a;
         SET rowpipe.sample=9; SELECT sum(a) FROM t"""
     assert rowpipe.sql(script).lines == ["11", "trial\t11", "1", "2", "5", "8"]
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "test", "cause"),
+    [
+        ("INT", "2), (3", ">= 2.5", "is int, which '2.5' is not"),
+        ("DECIMAL(3,1)", "1.1), (1.2", "= 1.14", "which '1.14' is not"),
+        ("VARCHAR(2)", "'US'), ('UK'", "= 'USA'", "which 'USA' is not"),
+        ("STRING", "'8'), ('10'", "< 9", "one answer as text and another as numbers"),
+    ],
+)
+def test_a_value_that_would_name_another_partition_is_refused(rowpipe, column, values, test, cause):
+    rowpipe.sql(
+        f"CREATE TABLE t (a INT) PARTITIONED BY (p {column}); INSERT INTO t VALUES (0, {values.replace('(', '(0, ')})"
+    )
+    assert cause in rowpipe.sql_fails(f"ALTER TABLE t DROP PARTITION (p {test})").err
+    assert rows(rowpipe, "SELECT count(*) FROM t") == ["2"]
+
+
+def test_a_bare_number_may_bound_partitions_of_its_own_length(rowpipe):
+    rowpipe.sql("""CREATE TABLE t (a INT) PARTITIONED BY (dt STRING); INSERT INTO t VALUES (1, '20231231'), (2, '20240101');
+        ALTER TABLE t DROP PARTITION (dt < 20240101)""")
+    assert rows(rowpipe) == ["2 20240101"]

@@ -308,4 +308,10 @@ def test_a_scripts_open_bracket_is_read_alike_after_any_row(rowpipe):
         query = "ADD FILE rows; SELECT TRANSFORM(1) USING 'cat rows' AS (a ARRAY<ARRAY<INT>>)"
         return rowpipe.sql(query).lines[-1]
 
-    assert last_of("[[1],[2]]", "[[1]") == last_of("[[1]")
+    assert last_of("[[1],[2]]", "[[1]") == last_of("[[1]") == "[[null]]"
+
+
+def test_a_row_that_unquoted_csv_would_lose_is_refused(rowpipe):
+    rowpipe.sql("""CREATE TABLE t (a STRING) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'
+        TBLPROPERTIES ('rowpipe.csv.dialect' = 'unquoted')""")
+    assert "row 2 would be a blank line" in rowpipe.sql_fails("INSERT INTO t VALUES ('a'), ('')").err

@@ -48,6 +48,34 @@ void read_scalar(const Cells& cells, std::size_t row, const Type& type, Value& v
   }
 }
 
+Value converted(const Value& value, const Type& stored, const Type& wanted) {
+  if (is_bytes(stored)) {
+    return wanted.kind == Kind::binary ? value : decode_scalar(std::get<std::string>(value.data), wanted);
+  }
+  if (stored.kind == Kind::date && wanted.kind == Kind::timestamp) {
+    return {Int128{std::get<std::int64_t>(value.data)} * nanoseconds_per_day};
+  }
+  if (stored.kind == Kind::timestamp && wanted.kind == Kind::date) {
+    return {Instant::of(std::get<Int128>(value.data)).days()};
+  }
+  thread_local Buffer text;
+  text.clear();
+  const double* real = wanted.is_integral() ? std::get_if<double>(&value.data) : nullptr;
+  const bool whole = real != nullptr && std::abs(*real) < 0x1p63 && *real == std::trunc(*real);
+  if (whole) {
+    append_scalar(text, {static_cast<std::int64_t>(*real)}, wanted, false);
+  } else {
+    append_scalar(text, value, stored, false);
+  }
+  Value result = real == nullptr || whole ? decode_scalar(text.view(), wanted) : Value{};
+  const auto is_infinite = [](const Value& number) {
+    return std::holds_alternative<double>(number.data) && std::isinf(std::get<double>(number.data));
+  };
+  if (result.is_null() || (is_infinite(result) && !is_infinite(value)))
+    throw Misfit("holds {}, which does not fit {}", text.view(), to_string(wanted));
+  return result;
+}
+
 }  // namespace
 
 std::vector<std::optional<std::size_t>> match_names(std::span<const std::string> wanted,
@@ -71,22 +99,25 @@ std::vector<std::optional<std::size_t>> match_names(std::span<const std::string>
   return places;
 }
 
-std::optional<Conversion> Conversion::between(const Type& stored, const Type& wanted, std::int64_t positional_levels) {
+std::optional<Conversion> Conversion::between(const Type& stored, const Type& wanted, Rules rules) {
   Conversion result;
   result.stored_ = {.kind = stored.kind, .precision = stored.precision, .scale = stored.scale};
   result.wanted_ = {.kind = wanted.kind, .precision = wanted.precision, .scale = wanted.scale};
   if (stored.kind == Kind::null) return result;
   if (!stored.is_nested() || stored.kind != wanted.kind) {
     result.changes_nothing_ = holds_as_it_is(stored, wanted);
+    if (rules.widens_floats && stored.kind == Kind::float32 && wanted.is_numeric() && !result.changes_nothing_) {
+      result.stored_.kind = Kind::float64;
+    }
+    result.rules_ = std::move(rules);
     return can_convert_scalar(stored, wanted) ? std::optional(result) : std::nullopt;
   }
   if (wanted.kind == Kind::union_type && stored.members.size() > wanted.members.size()) return std::nullopt;
-  const auto fields = match_names(wanted.names, stored.names, positional_levels > 0);
+  const auto fields = match_names(wanted.names, stored.names, rules.positional_levels-- > 0);
   const Type absent{.kind = Kind::null};
   for (std::size_t i = 0; i < wanted.members.size(); ++i) {
     const std::size_t source = wanted.kind == Kind::structure ? fields[i].value_or(stored.members.size()) : i;
-    auto member = between(source < stored.members.size() ? stored.members[source] : absent, wanted.members[i],
-                          positional_levels - 1);
+    auto member = between(source < stored.members.size() ? stored.members[source] : absent, wanted.members[i], rules);
     if (!member) return std::nullopt;
     member->source_ = source < stored.members.size() ? source : 0;
     result.members_.push_back(std::move(*member));
@@ -128,26 +159,16 @@ void Conversion::read_items(const Cells& cells, std::size_t row, Value::List& it
 }
 
 Value Conversion::convert(const Value& value) const {
-  if (is_bytes(stored_)) {
-    return wanted_.kind == Kind::binary ? value : decode_scalar(std::get<std::string>(value.data), wanted_);
-  }
-  if (stored_.kind == Kind::date && wanted_.kind == Kind::timestamp) {
-    return {Int128{std::get<std::int64_t>(value.data)} * nanoseconds_per_day};
-  }
-  if (stored_.kind == Kind::timestamp && wanted_.kind == Kind::date) {
-    return {Instant::of(std::get<Int128>(value.data)).days()};
-  }
-  thread_local Buffer text;
-  text.clear();
-  const double* real = wanted_.is_integral() ? std::get_if<double>(&value.data) : nullptr;
-  const bool whole = real != nullptr && std::abs(*real) < 0x1p63 && *real == std::trunc(*real);
-  if (whole) {
-    append_scalar(text, {static_cast<std::int64_t>(*real)}, wanted_, false);
-  } else {
+  Value result = converted(value, stored_, wanted_);
+  const bool is_nan = stored_.is_floating() && std::isnan(std::get<double>(value.data));
+  if (rules_.exact && !is_nan && (result.is_null() || converted(result, wanted_, stored_) != value)) {
+    Buffer text;
     append_scalar(text, value, stored_, false);
+    throw Misfit(
+        "holds {}, which does not fit the first file's {}\n  hint: declare a table with a type for all the files",
+        printable(text.view()), to_string(wanted_));
   }
-  Value result = real == nullptr || whole ? decode_scalar(text.view(), wanted_) : Value{};
-  if (result.is_null()) throw Misfit("holds {}, which does not fit {}", text.view(), to_string(wanted_));
+  if (result.is_null() && rules_.on_unparsable) rules_.on_unparsable(std::get<std::string>(value.data));
   return result;
 }
 

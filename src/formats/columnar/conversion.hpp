@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,9 +24,15 @@ public:
 /// Reads values of the type that a file has as the type that its table has now.
 class Conversion {
 public:
-  /// Nothing if the one cannot be read as the other. In the outermost `positional_levels` of nesting, the fields of
-  /// structs match by position.
-  static std::optional<Conversion> between(const Type& stored, const Type& wanted, std::int64_t positional_levels);
+  struct Rules {
+    std::int64_t positional_levels = 0;  ///< In this many of the outermost levels, structs' fields match by position.
+    bool exact = false;                  ///< A value that would change is a Misfit.
+    bool widens_floats = false;          ///< A FLOAT stands for its exact value, and not for its shortest text.
+    std::function<void(std::string_view)> on_unparsable;  ///< Given each text that is read as NULL, if it is set.
+  };
+
+  /// Nothing if the one cannot be read as the other.
+  static std::optional<Conversion> between(const Type& stored, const Type& wanted, Rules rules);
 
   /// Whether each stored scalar is the wanted value as it stands.
   bool changes_nothing() const { return changes_nothing_; }
@@ -40,6 +47,7 @@ private:
 
   Type stored_;
   Type wanted_;
+  Rules rules_;
   bool changes_nothing_ = false;
   std::vector<Conversion> members_;
   std::size_t source_ = 0;  ///< Which member of the stored STRUCT, UNION, MAP or ARRAY around it this one reads.

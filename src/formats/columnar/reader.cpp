@@ -59,9 +59,7 @@ Type declarable(Type type) {
 
 std::unique_ptr<FileReader> reader(const ReadRequest& request) {
   if (request.scan.format == TextFormat::plain()) return line_reader(request);
-  Layout layout{.format = request.format.value_or(TextFormat::lossless()), .clean = true};
-  for (const std::size_t column : request.columns) layout.schema.push_back(request.schema[column]);
-  if (layout.schema.empty()) layout.schema.emplace_back();
+  Layout layout = wanted_layout(request);
   const auto first_partition = request.schema.end() - static_cast<std::ptrdiff_t>(request.scan.partition_columns);
   Reading reading{.storage = request.scan.storage,
                   .bounds = request.scan.bounds,
@@ -69,7 +67,8 @@ std::unique_ptr<FileReader> reader(const ReadRequest& request) {
                   .partitions = {first_partition, request.schema.end()},
                   .partition_values = request.scan.partition_values,
                   .columns = request.columns,
-                  .format = layout.format};
+                  .format = layout.format,
+                  .audit = layout.audit};
   return std::make_unique<Reader>(std::move(layout), all_columns(request.columns.size()), std::move(reading));
 }
 

@@ -4,7 +4,7 @@
 
 namespace rowpipe::columnar {
 
-/// The table property of this prefix and a column's former name gives its present name.
+/// The table property of this prefix and a column's former name gives its present name, or none if it was dropped.
 inline constexpr std::string_view renamed_prefix = "rowpipe.renamed.";
 
 }  // namespace rowpipe::columnar

@@ -11,6 +11,7 @@
 #include "formats/columnar/bounds.hpp"
 #include "formats/columnar/line_maker.hpp"
 #include "formats/columnar/opened_file.hpp"
+#include "formats/columnar/reader.hpp"
 #include "formats/columnar/renamed.hpp"
 
 namespace rowpipe::columnar {
@@ -45,7 +46,7 @@ std::int64_t positional_levels(const plan::Storage& storage) {
 class Matching {
 public:
   Matching(const OpenedFile& file, const Reading& reading, const std::string& name)
-      : stored_(file.type()), schema_(reading.schema), name_(name) {
+      : stored_(file.type()), reading_(reading), schema_(reading.schema), name_(name) {
     const std::string setting = reading.storage.kind == plan::Storage::Kind::orc ? "orc.force.positional.evolution"
                                                                                  : "parquet.column.index.access";
     const auto names = std::ranges::to<std::vector>(schema_ | std::views::transform(&Column::name));
@@ -76,14 +77,18 @@ public:
 
   Conversion conversion(std::size_t column) const {
     const Type stored = places_[column] ? stored_.members[*places_[column]] : Type{.kind = Kind::null};
-    if (auto found = Conversion::between(stored, schema_[column].type, positional_levels_ - 1))
-      return std::move(*found);
+    Conversion::Rules rules{.positional_levels = positional_levels_ - 1,
+                            .exact = reading_.storage.properties.contains(inferred_property),
+                            .widens_floats = reading_.storage.kind == plan::Storage::Kind::parquet};
+    if (reading_.audit) rules.on_unparsable = std::bind_front(&Audit::unparsable, reading_.audit, schema_[column]);
+    if (auto found = Conversion::between(stored, schema_[column].type, std::move(rules))) return std::move(*found);
     throw Error("column {} is {} in {}, and cannot be read as {}", schema_[column].name, to_string(stored), name_,
                 to_string(schema_[column].type));
   }
 
 private:
   const Type& stored_;
+  const Reading& reading_;
   const Schema& schema_;
   std::string name_;
   std::int64_t positional_levels_ = 0;
@@ -222,7 +227,8 @@ private:
       maker_->append(lines_, batch_, rows, first_row);
     } catch (const Error& error) {
       const std::string_view message = error.what();
-      if (reading_.escape_hint.empty()) throw Error("{}: {}", range_.name(), message);
+      if (reading_.escape_hint.empty() || message.contains("does not fit"))
+        throw Error("{}: {}", range_.name(), message);
       throw Error("{}: {}\n  hint: {}", range_.name(), message.substr(0, message.find("\n  hint: ")),
                   reading_.escape_hint);
     }

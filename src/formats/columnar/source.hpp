@@ -18,6 +18,7 @@ struct Reading {
   std::vector<std::vector<std::optional<std::string>>> partition_values;  ///< As in plan::Scan.
   std::vector<std::size_t> columns;
   TextFormat format;
+  std::shared_ptr<Audit> audit;
   bool whole_rows = false;  ///< A file may have no column that the schema lacks.
   std::string escape_hint;  ///< Takes the place of the hints for HiveQL when the format refuses a value.
 };

@@ -33,8 +33,13 @@ public:
         append_special(out, field_text(field, scratch), index, row);
       }
     }
+    if (out.size() > start || open_csv_) return;
     // A blank line would be no record.
-    if (out.size() == start && dialect_.quote && !open_csv_) out.append(std::string(2, *dialect_.quote));
+    if (!dialect_.quote) {
+      throw Error("row {} would be a blank line, which is not read back as a row\n  hint: use the dialect rfc4180",
+                  row);
+    }
+    out.append(std::string(2, *dialect_.quote));
   }
 
 private:

@@ -1,22 +1,6 @@
 #include "formats/text/row_builder.hpp"
 
-#include "formats/text/properties.hpp"
-
 namespace rowpipe {
-
-std::shared_ptr<Audit> table_audit(const plan::Scan& scan) {
-  if (!find_property(scan.storage, "rowpipe.serde") || scan.paths.empty()) return nullptr;
-  const std::string verb = scan.paths.size() == 1 ? " has" : formatted(" and {} more have", scan.paths.size() - 1);
-  return std::make_shared<Audit>(scan.paths[0] + verb, false);
-}
-
-Layout wanted_layout(const ReadRequest& request) {
-  if (request.columns.empty()) return {.schema = Schema(1), .format = TextFormat::lossless(), .clean = true};
-  Layout layout{
-      .format = request.format.value_or(TextFormat::lossless()), .clean = true, .audit = table_audit(request.scan)};
-  for (const std::size_t column : request.columns) layout.schema.push_back(request.schema[column]);
-  return layout;
-}
 
 RowBuilder::RowBuilder(Layout layout)
     : layout_(std::move(layout)),

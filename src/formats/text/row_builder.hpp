@@ -9,12 +9,6 @@
 
 namespace rowpipe {
 
-/// Counts the rows and fields of a table that do not fit it. Other scans have none.
-std::shared_ptr<Audit> table_audit(const plan::Scan& scan);
-
-/// Clean lines of just the wanted columns, in the consumer's format if it has one. With none, one empty field.
-Layout wanted_layout(const ReadRequest& request);
-
 /// Makes such lines, a field at a time. All text that it is given is followed by `padding`.
 class RowBuilder {
 public:

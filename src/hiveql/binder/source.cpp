@@ -40,6 +40,27 @@ Rows refer_to(Graph& graph, Rows rows) {
   return {renamed, std::move(rows.fields)};
 }
 
+/// A view keeps the columns that it was made with, even if a star in its query now gives others, or another order.
+Fields view_fields(const Table& view, const Fields& given, const Position& position) {
+  const Properties& stored = view.serde.properties;  // Empty for a view from a release that did not keep them.
+  std::vector<std::string> sources;
+  for (const Column& column : view.schema) {
+    sources.push_back(stored.empty() ? column.name : stored.at(Table::source_key(sources.size())));
+  }
+  const bool in_place =
+      stored.empty() ? given.size() == sources.size() : std::ranges::equal(given, sources, {}, &Field::name);
+  Fields fields;
+  for (const std::string& source : sources) {
+    const Field* field = in_place ? &given[fields.size()] : find_field(given, "", source, position);
+    if (field == nullptr) {
+      throw ErrorAt(position, "the query of view {} no longer gives its column {}\n  hint: CREATE OR REPLACE the view",
+                    view.full_name(), source);
+    }
+    fields.push_back({.name = view.schema[fields.size()].name, .column = field->column});
+  }
+  return fields;
+}
+
 const Rows& bind_view(Statement& statement, const Table& view, const Position& position) {
   const auto [entry, is_new] = statement.views.try_emplace(view.full_name());
   std::optional<Rows>& bound = entry->second;
@@ -49,17 +70,7 @@ const Rows& bind_view(Statement& statement, const Table& view, const Position& p
   }
   const ast::QueryPtr query = parse_query({.text = view.view_text, .origin = "view " + view.full_name()});
   Rows rows = bind_query({.statement = statement, .database = view.view_database}, *query);
-  // A view keeps the columns that it was created with, even if a star in it now gives others.
-  const bool same_width = rows.fields.size() == view.schema.size();
-  Fields fields;
-  for (const Column& column : view.schema) {
-    const Field* field = same_width ? &rows.fields[fields.size()] : find_field(rows.fields, "", column.name, position);
-    if (field == nullptr) {
-      throw ErrorAt(position, "the query of view {} no longer gives its column {}", view.full_name(), column.name);
-    }
-    fields.push_back({.name = column.name, .column = field->column});
-  }
-  return bound.emplace(rows.relation, std::move(fields));
+  return bound.emplace(rows.relation, view_fields(view, rows.fields, position));
 }
 
 Rows scan(Statement& statement, plan::Scan files, ScannedTable scanned, const Position& position) {

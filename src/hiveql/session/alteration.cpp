@@ -66,14 +66,25 @@ void note_new_name(Table& table, const std::string& old, const std::string& name
   properties[prefix + old] = name;
 }
 
+/// ORC files keep a dropped column under each of its names, which no other column may then take by a renaming.
+void note_dropped(Table& table, const std::string& name) {
+  if (scan_of(table.serde, table.properties).storage.kind != plan::Storage::Kind::orc) return;
+  for (auto& [key, value] : table.properties) {
+    if (key.starts_with(columnar::renamed_prefix) && value == name) value.clear();
+  }
+  table.properties.try_emplace(std::string(columnar::renamed_prefix) + name);
+}
+
 /// REPLACE COLUMNS renames a column where it puts a new name in the place of one that goes.
 void note_new_names(Table& table, const std::vector<ast::ColumnDefinition>& definitions) {
   const Schema old(std::from_range, table.data_schema());
   const Schema columns(std::from_range, definitions | std::views::transform(&ast::ColumnDefinition::column));
-  for (const auto& [before, after] : std::views::zip(old, columns)) {
-    if (!std::ranges::contains(columns, before.name, &Column::name) &&
-        !std::ranges::contains(old, after.name, &Column::name)) {
-      note_new_name(table, before.name, after.name);
+  for (std::size_t index = 0; index < old.size(); ++index) {
+    if (std::ranges::contains(columns, old[index].name, &Column::name)) continue;
+    if (index < columns.size() && !std::ranges::contains(old, columns[index].name, &Column::name)) {
+      note_new_name(table, old[index].name, columns[index].name);
+    } else {
+      note_dropped(table, old[index].name);
     }
   }
 }

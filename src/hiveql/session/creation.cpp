@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <set>
 
@@ -54,6 +55,25 @@ void set_columns(Table& table, const Schema& schema, const ast::CreateTable& cre
   }
 }
 
+/// Whether the property tells a SerDe how a row is spelled.
+bool describes_rows(std::string_view name) {
+  constexpr std::array starts{"serialization.",
+                              "hive.serialization.",
+                              "hive.lazysimple.",
+                              "input.regex",
+                              "json.",
+                              "text",
+                              "timestamp.",
+                              "rowpipe.csv.",
+                              "case.insensitive",
+                              "dots.in.keys",
+                              "explicit.null",
+                              "ignore.malformed.json",
+                              "output.format.string"};
+  return name.ends_with(".delim") || name.ends_with("Char") ||
+         std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
+}
+
 void copy_layout(Table& table, const Table& model) {
   table.schema = model.schema;
   table.partition_columns = model.partition_columns;
@@ -64,7 +84,7 @@ void copy_layout(Table& table, const Table& model) {
   table.sort_columns = model.sort_columns;
   table.bucket_count = model.bucket_count;
   for (const auto& [name, value] : model.properties) {
-    if (name.starts_with("serialization.") || name.ends_with(".delim")) table.serde.properties[name] = value;
+    if (describes_rows(name)) table.serde.properties[name] = value;
     if (name == "bucketing_version") table.properties[name] = value;
   }
 }
@@ -73,7 +93,7 @@ std::string location_of(State& state, const Table& table, const ast::CreateTable
   if (create.location) return absolute_path(*create.location);
   if (create.temporary) return state.temporary_location();
   const std::string location = state.changeable(state.default_location(table));
-  if (table.kind == Table::Kind::managed && !places::is_remote(location) && places::status(location)) {
+  if (!places::is_remote(location) && places::status(location)) {
     const auto others = state.catalog().folders_within(location);
     if (const auto other = others.find(real_location(location)); other != others.end()) {
       throw ErrorAt(create.table.position, "{} holds the files of {}\n  hint: give the new table a LOCATION", location,
@@ -186,6 +206,9 @@ void execute(State& state, const ast::CreateView& create) {
   view.view_text = create.text;
   view.view_database = state.database;
   const Schema schema = bind_query(state, create.query).node->schema;
+  for (std::size_t index = 0; index < schema.size(); ++index) {
+    view.serde.properties[Table::source_key(index)] = schema[index].name;
+  }
   if (create.columns.empty()) {
     set_columns(view, schema, create.query->position);
   } else if (create.columns.size() == schema.size()) {

@@ -4,6 +4,8 @@
 #include <ranges>
 
 #include "catalog/partitions.hpp"
+#include "codec/field_codec.hpp"
+#include "codec/scalar_text.hpp"
 #include "hiveql/session/jobs.hpp"
 #include "hiveql/syntax/lexer.hpp"
 #include "writes/partition_name.hpp"
@@ -23,6 +25,16 @@ std::size_t index_of(const Table& table, const ast::Name& name) {
                 table.full_name(), join(names, ", "));
 }
 
+/// Whether a cast of the text has rounded a number or cut a string.
+bool is_changed(const std::string& text, const Value& value, const Type& type) {
+  const bool is_cut = type.kind == Kind::varchar || type.kind == Kind::character;
+  if (!is_cut && !type.is_integral() && type.kind != Kind::decimal) return false;
+  Buffer kept;
+  append_scalar(kept, value, type, false);
+  if (is_cut) return trim(kept.view()) != trim(text);
+  return parse_double(text) && parse_double(text) != parse_double(kept.view());
+}
+
 /// NULL for the default partition.
 Value value_of(State& state, const Item& item, const Column& column) {
   const Position& position = item.value.position;
@@ -36,11 +48,29 @@ Value value_of(State& state, const Item& item, const Column& column) {
   if (text->empty()) throw ErrorAt(position, "the value of the partition column {} is empty", column.name);
   if (text->contains("${")) throw ErrorAt(position, "{}", describe_unset_variable(text->substr(text->find("${"))));
   Value value = binder::constant_value(item.value, column.type, environment);
-  if (value.is_null()) {
+  if (value.is_null() || is_changed(*text, value, column.type)) {
     throw ErrorAt(position, "the partition column {} is {}, which '{}' is not", column.name, to_string(column.type),
                   printable(*text));
   }
   return value;
+}
+
+/// Hive compares a bare number with a column of text as text, where WHERE would compare numbers.
+void require_one_meaning(const Item& item, const Value& value, const Value& wanted) {
+  const auto number = [](const Value& text) {
+    const auto* bytes = std::get_if<std::string>(&text.data);
+    const std::optional<double> parsed = bytes != nullptr ? parse_double(*bytes) : std::nullopt;
+    return parsed ? Value{*parsed} : Value{};
+  };
+  if (item.value.kind != ast::Expression::Kind::literal || !item.value.type.is_numeric() || item.operation == "=" ||
+      number(value).is_null() ||
+      compares(number(value), item.operation, number(wanted)) == compares(value, item.operation, wanted)) {
+    return;
+  }
+  throw ErrorAt(item.value.position,
+                "{0} is text, and for '{1}' this comparison has one answer as text and another as numbers\n"
+                "  hint: put the number in quotes to compare text, or name each partition",
+                item.column.text, std::get<std::string>(value.data));
 }
 
 }  // namespace
@@ -103,8 +133,9 @@ std::vector<Partition> matching_partitions(State& state, const Table& table, con
     const Value wanted = value_of(state, item, columns[index]);
     std::erase_if(partitions, [&](const Partition& partition) {
       const Value value = partition_values(columns, partition.name)[index];
-      if (!wanted.is_null()) return !compares(value, item.operation, wanted);
-      return item.operation != (value.is_null() ? "=" : "<>");
+      if (wanted.is_null()) return item.operation != (value.is_null() ? "=" : "<>");
+      require_one_meaning(item, value, wanted);
+      return !compares(value, item.operation, wanted);
     });
   }
   return partitions;
