@@ -88,7 +88,12 @@ std::vector<FlagDescription> describe_flags(const CLI::App& app, const Subcomman
     for (const Subcommand& other : all_commands()) known.emplace_back(other.name);
     std::erase(known, "");
   }
-  std::string hint = spelling_hint(split(argument, '=')[0], known);
+  const std::string_view name = split(argument, '=')[0];
+  // --mapper is fewer edits from --master than from --map.
+  const auto stem =
+      std::ranges::find_if(known, [&](const std::string& flag) { return flag.size() > 2 && name.starts_with(flag); });
+  std::string hint = stem == known.end() ? "" : spelling_hint(name, {stem, 1});
+  if (hint.empty()) hint = spelling_hint(name, known);
   if (hint.empty()) {
     hint = command.name.empty() ? "\n  hint: a script is run with -f FILE; rowpipe --help lists every command and flag"
                                 : formatted("\n  hint: see {} --help", app.get_name());

@@ -36,9 +36,11 @@ void report(const std::exception& error) {
 
 int with_report_file(const std::string& path, const std::function<int()>& command) {
   try {
-    return command();
+    const int status = command();
+    if (status == 0) report_outside_jobs(path, "");
+    return status;
   } catch (const std::exception& error) {
-    report_early_failure(path, error.what());
+    report_outside_jobs(path, error.what());
     throw;
   }
 }

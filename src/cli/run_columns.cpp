@@ -34,9 +34,15 @@ public:
   }
 
   [[noreturn]] void refuse(std::string_view item) const {
-    const std::vector<std::string>& names = columns_.names;
+    // Before all the names may stand those that --columns chose, which alone have numbers.
+    const std::size_t chosen = columns_.names.size() > limit() ? columns_.count : 0;
+    const auto names = std::span(columns_.names).subspan(chosen);
+    const bool is_name = item.find_first_not_of("0123456789-") != std::string_view::npos;
+    if (chosen > 0 && !is_name) {
+      fail(formatted("a number counts the {} that --columns kept\n  hint: give the name of any other",
+                     counted(chosen, "column")));
+    }
     if (names.empty()) {
-      const bool is_name = item.find_first_not_of("0123456789-") != std::string_view::npos;
       fail(formatted("\"{}\" is not a column number from 1 to {}{}", printable(item), limit(),
                      is_name ? "\n  hint: names need --header, or --as after the script that prints them" : ""));
     }

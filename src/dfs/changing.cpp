@@ -36,6 +36,9 @@ std::vector<Transfer> plan_transfers(const Call& call, const std::vector<Match>&
 void check_removable(const Call& call, const Match& match) {
   if (!match.is_folder || (!places::is_remote(match.name) && fs::is_symlink(places::resolve(match.name)))) return;
   check_replaceable({.path = match.name, .mode = plan::WriteFolder::Mode::table_replace}, call.job);
+  const std::string_view last =
+      split(std::string_view(match.name).substr(0, match.name.find_last_not_of('/') + 1), '/').back();
+  if (last == "." || last == "..") call.fail(match.name, "Name the folder itself, with no . or .. at the end");
 }
 
 void set_mode(const Call& call, const Match& match, unsigned mode) {

@@ -83,6 +83,9 @@ bool run(std::span<const std::string> words, const plan::Job& job) {
     call.flags.insert(flag);
   }
   call.operands.assign_range(words);
+  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("--"); })) {
+    refuse(command, call, "takes no path that begins with --; a comment needs a blank after those");
+  }
   if (call.operands.size() < command.least_operands) refuse(command, call, "needs more arguments");
   if (call.operands.size() < (command.run == copy ? 2U : 1U)) call.operands.emplace_back(".");
   qualify_paths(call);

@@ -57,7 +57,8 @@ std::string json_members(const Summary& summary) {
   for (const StageSummary& stage : summary.stages) {
     stages.push_back(formatted(
         R"({{"command": {}, "processes": {}, "retries": {}, "rows_in": {}, "rows_out": {}, "busy_seconds": {:.3f}}})",
-        json_string(stage.command), stage.processes, stage.retries, stage.rows_in, stage.rows_out, stage.busy_seconds));
+        json_string(without_secrets(stage.command)), stage.processes, stage.retries, stage.rows_in, stage.rows_out,
+        stage.busy_seconds));
   }
   std::vector<std::string> warnings;
   warnings.reserve(summary.findings.size());
@@ -135,8 +136,8 @@ void Summary::write_report(const std::string& path) const {
   failed = !error.empty();
 }
 
-void report_early_failure(const std::string& path, std::string_view error) {
-  if (path.empty() || reported(path).failed) return;
+void report_outside_jobs(const std::string& path, std::string_view error) {
+  if (path.empty() || reported(path).failed || (error.empty() && !reported(path).jobs.empty())) return;
   try {
     // Nothing has checked that the path is not one of the job's own files.
     if (fs::is_regular_file(path) && fs::file_size(path) > 0) {

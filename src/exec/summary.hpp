@@ -39,7 +39,8 @@ struct Summary {
   void write_report(const std::string& path) const;
 };
 
-/// Reports a failure that no job has reported, so that an older run's report does not stand for this one.
-void report_early_failure(const std::string& path, std::string_view error);
+/// Reports an end that no job has reported, so that an older run's report does not stand for this one. With no error,
+/// it is a success.
+void report_outside_jobs(const std::string& path, std::string_view error);
 
 }  // namespace rowpipe

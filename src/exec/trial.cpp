@@ -48,6 +48,7 @@ plan::Job trial_job(plan::Job job) {
     job.outputs = script_inputs(job);
     return job;
   }
+  if (!job.options.rejects.empty()) job.options.rejects = "/dev/stderr";
   for (plan::Output& output : job.outputs) {
     if (std::holds_alternative<plan::Print>(output.target)) continue;
     const auto* file = std::get_if<plan::WriteFile>(&output.target);

@@ -25,6 +25,7 @@ public:
   explicit LocalWriter(const Url& url) : target_(real_path(url.path)), fresh_(target_.parent_path() / hidden_name()) {
     rowpipe::make_folders(target_.parent_path(), url.path);
     file_ = File(File::create(fresh_.path()).release(), url.path);
+    if (struct stat old{}; ::stat(target_.c_str(), &old) == 0) ::fchmod(file_.descriptor(), old.st_mode & ACCESSPERMS);
   }
 
   void write(std::string_view bytes) override { file_.write(bytes); }

@@ -102,6 +102,16 @@ private:
                                                               : std::nullopt;
   }
 
+  /// The task's folder env.tgz, for env.
+  std::optional<fs::path> archive_named_like(const fs::path& name) const {
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
+      const fs::path found = entry.path().filename();
+      if (found.native().starts_with(name.native() + '.') && entry.is_directory(error)) return found;
+    }
+    return std::nullopt;
+  }
+
   std::string missing(const fs::path& name) const {
     std::error_code error;
     fs::path place = folder_ / name;
@@ -121,6 +131,11 @@ private:
         formatted("{} is not among the added files{}", name.native(), name.has_parent_path() ? "" : ", nor on PATH");
     if (fs::exists(name, error)) {
       reason += formatted("\n  hint: ADD FILE {}; and call it {}", name.native(), name.filename().native());
+    } else if (const fs::path top = *name.begin(); name.has_parent_path() && is_file(folder_ / top)) {
+      reason += formatted("\n  hint: {} was added as a file; ADD ARCHIVE or --archive unpacks it", top.native());
+    } else if (const std::optional<fs::path> archive = archive_named_like(top)) {
+      reason += formatted("\n  hint: the archive is unpacked as {0}/, unless it is added as {0}#{1}", archive->native(),
+                          top.native());
     } else if (name.filename().native().starts_with("python2")) {
       reason += formatted("\n  hint: {}", python2_advice);
     }
@@ -136,13 +151,13 @@ private:
     std::string_view head(bytes.data(), File::open(place).read(bytes.data(), bytes.size()));
     if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
     if (!head.starts_with("#!")) {
-      if (head.substr(0, head.find('\n')).contains('\0')) return {runnable ? program : runnable_copy(place)};
+      if (first_line(head).contains('\0')) return {runnable ? program : runnable_copy(place)};
       command_.lacks_interpreter_line = true;
       return {"/bin/sh", program};
     }
-    const std::string_view first_line = head.substr(0, head.find('\n')).substr(2);
-    command_.has_crlf |= first_line.ends_with('\r');
-    const std::string_view line = trim(first_line.substr(0, first_line.find('\r')));
+    const std::string_view shebang = first_line(head).substr(2);
+    command_.has_crlf |= shebang.ends_with('\r');
+    const std::string_view line = trim(shebang.substr(0, shebang.find('\r')));
     const std::string name(line.substr(0, line.find_first_of(" \t")));
     const std::string_view argument = trim(line.substr(name.size()));
     if (depth == deepest) refuse(formatted("the #! line of {} leads back to itself", program.native()));

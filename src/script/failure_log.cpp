@@ -17,10 +17,10 @@ namespace {
 
 constexpr std::size_t kept_failures = 20;
 
-bool may_be_secret(std::string_view name) {
-  constexpr auto words =
-      std::to_array<std::string_view>({"secret", "passw", "token", "credential", "_key", "apikey", "auth"});
-  return is_secret(name) ||
+bool may_be_secret(std::string_view name, std::string_view value) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"secret", "passw", "passphrase", "_pass", "_pwd", "token", "credential", "_key", "apikey", "auth"});
+  return is_secret(name) || to_lower(value).contains("password=") ||
          std::ranges::any_of(words, [lower = to_lower(name)](std::string_view word) { return lower.contains(word); });
 }
 
@@ -78,7 +78,7 @@ std::string replay_script(const ScriptStage& stage, const TaskFailure& failure, 
     // The replay has folders of its own.
     const bool ours = name == "PWD" || name == "PATH" || name == "PYTHONPATH";
     if (options.environment.contains(name) || (!ours && environment_variable(name.c_str()) != value)) {
-      if (failure.identity.variables.contains(name) || !may_be_secret(name))
+      if (failure.identity.variables.contains(name) || !may_be_secret(name, value))
         add("--env", formatted("{}={}", name, value));
     }
   }

@@ -126,3 +126,12 @@ def test_limits_are_stated(rowpipe):
     assert "more than 2048 bytes" in refusal(rowpipe, "b.tar", tar_of([file("a/" * 1100 + "f")]))
     many = [file(f"{number}/" + "a/" * 40 + "f") for number in range(24_000)]
     assert "limit of 1000000 members" in refusal(rowpipe, "c.tar", tar_of(many))
+
+
+@pytest.mark.parametrize(
+    ("kind", "folder", "hint"), [("ARCHIVE", "env", "unpacked as env.tar/"), ("FILE", "env.tar", "added as a file")]
+)
+def test_a_wrong_path_into_an_archive_gets_a_hint(rowpipe, kind, folder, hint):
+    with tarfile.open(rowpipe.folder / "env.tar", "w") as archive:
+        archive.add(rowpipe.write("source/tool", "cat"), "tool")
+    assert hint in rowpipe.sql_fails(f"ADD {kind} env.tar; SELECT TRANSFORM(1) USING '{folder}/tool'").err

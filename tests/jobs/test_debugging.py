@@ -364,3 +364,31 @@ def test_a_job_that_never_starts_replaces_an_older_report_and_nothing_else(rowpi
 
 def test_a_missing_run_bit_within_a_pipeline_has_a_hint(rowpipe):
     assert "chmod +x" in rowpipe.fails("run", "--map", "cat | ./double.py", stdin="a\n").err
+
+
+def test_a_report_tells_of_this_run_and_holds_no_password(rowpipe):
+    def report():
+        return json.loads((rowpipe.folder / "report").read_text())
+
+    rowpipe.sql("SELECT TRANSFORM(1) USING 'env DB=postgres://me:hunter2pw@host/db cat'", "--report", "report")
+    assert report()["stages"][0]["command"] == "env DB=postgres://***@host/db cat"
+    rowpipe.sql_fails("SET rowpipe.report=report; SELECT 1; SELECT nothing")
+    assert report()["status"] == "failed"
+    rowpipe.sql("CREATE TABLE t (a INT)", "--report", "report")
+    assert report()["status"] == "succeeded"
+
+
+def test_a_replay_leaves_out_passwords(rowpipe):
+    variables = ["--env=MYSQL_PWD=hunter2", "--env=DB_PASS=hunter2", "--env=DSN=password=hunter2", "--env=PLAIN=kept"]
+    rowpipe.fails("run", *variables, "--map", "exit 1", stdin="a\n")
+    (replay,) = rowpipe.cache.glob("failures/*/replay.sh")
+    assert "PLAIN=kept" in replay.read_text()
+    assert "hunter2" not in replay.read_text()
+
+
+def test_a_sample_shows_its_rejects_and_spares_their_file(rowpipe):
+    earlier = rowpipe.write("rejects", "earlier\n")
+    flags = ["--sample", 2, "--max-bad-rows", 1, "--rejects", "rejects", "--map", "awk '/bad/ { exit 1 } 1'"]
+    result = rowpipe("run", *flags, stdin="good\nbad\n")
+    assert (result.lines, earlier.read_text()) == (["good"], "earlier\n")
+    assert "\nbad\n" in result.err

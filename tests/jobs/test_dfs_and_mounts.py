@@ -144,3 +144,19 @@ def test_getmerge_refuses_to_read_its_own_result(rowpipe):
     rowpipe.write("parts/a", "a\n")
     assert "among the sources" in rowpipe.sql_fails("dfs -getmerge parts parts/all; " * 2).err
     assert (rowpipe.folder / "parts/all").read_text() == "a\n"
+
+
+@pytest.mark.parametrize("path", ["link/.", "real/inner/../"])
+def test_a_path_that_ends_in_dots_is_not_removed(rowpipe, path):
+    kept = rowpipe.write("real/inner/rows", "a\n")
+    (rowpipe.folder / "link").symlink_to("real")
+    assert "Name the folder itself" in rowpipe.sql_fails(f"dfs -rm -r {path}").err
+    assert kept.exists()
+
+
+def test_a_replaced_file_stays_private(rowpipe):
+    rowpipe.write("new", "b\n")
+    private = rowpipe.write("private", "a\n")
+    private.chmod(0o600)
+    rowpipe.sql("dfs -put -f new private")
+    assert (private.read_text(), private.stat().st_mode & 0o777) == ("b\n", 0o600)

@@ -49,3 +49,7 @@ def test_bash_completes(typed, offered):
 def test_a_slip_gets_a_suggestion(rowpipe):
     assert "did you mean run?" in rowpipe.fails("rnu").err
     assert "did you mean --header?" in rowpipe.fails("run", "--heder").err
+
+
+def test_a_longer_form_of_a_flag_suggests_that_flag(rowpipe):
+    assert "did you mean --map?" in rowpipe.fails("run", "--mapper", "cat").err

@@ -1,5 +1,6 @@
 """The `hive` flags, scripts as people save them, variables and the session's commands."""
 
+import re
 import subprocess
 
 import pytest
@@ -160,3 +161,21 @@ def test_show_and_describe_functions(rowpipe):
     assert rowpipe.sql("SHOW FUNCTIONS LIKE 'concat*|MD5'").lines == ["concat", "concat_ws", "md5"]
     assert rowpipe.sql("SHOW FUNCTIONS LIKE 'ab_'").lines == ["abs"]
     assert "upper(" in rowpipe.sql("DESCRIBE FUNCTION EXTENDED Upper").out
+
+
+@pytest.mark.parametrize(
+    "command", ["dfs -rm -r -f old\ndfs -ls keep;", "dfs -rm -r -f old --not keep\n;", "RESET\nSELECT 5;"]
+)
+def test_a_command_does_not_swallow_what_follows_it(rowpipe, command):
+    kept = rowpipe.write("keep/rows", "a\n")
+    assert re.search("is a ; missing|needs a blank", rowpipe.fails("-e", command).err)
+    assert kept.exists()
+
+
+def test_a_value_ends_where_its_writer_meant(rowpipe):
+    script = """SET hivevar:who=O'Brien; -- the customer's name
+        SET hivevar:n=2 --minimum
+        ; SET hivevar:flags=a --b; SET job.name=Ann's job; SELECT 'x', "${who}", '${n}', '${flags}';"""
+    assert rowpipe.sql(script).rows == [["x", "O'Brien", "2", "a --b"]]
+    assert "is a ; missing?" in rowpipe.sql("SET hivevar:who=x\nSELECT 1;").err
+    assert not rowpipe.sql("SET hivevar:query=SELECT 1\nFROM (SELECT 2) t;").err

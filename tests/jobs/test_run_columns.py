@@ -181,3 +181,10 @@ def test_skipped_lines_may_be_blank(rowpipe, dialect, flags, top):
 def test_a_combiner_needs_the_key_among_its_columns(rowpipe):
     flags = ["--header", "--columns", "amount", "--cluster-by", "city", "--combine", "cat", "--reduce", "cat"]
     assert "add it to --columns" in rowpipe.fails("run", *flags, stdin=SALES).err
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"), [("2", "counts the 1 column that --columns kept"), ("cty", "among the 3 columns: id, city, n")]
+)
+def test_a_wrong_key_beside_chosen_columns(rowpipe, key, cause):
+    assert cause in rowpipe.fails("run", "--header", "--columns", "n", "--sort-by", key, stdin="id\tcity\tn\n").err

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <csignal>
 
 #include "base/secrets.hpp"
@@ -7,6 +8,7 @@
 #include "hiveql/session/jobs.hpp"
 #include "hiveql/session/statements.hpp"
 #include "hiveql/syntax/lexer.hpp"
+#include "hiveql/syntax/splitter.hpp"
 
 namespace rowpipe::session {
 namespace {
@@ -25,6 +27,22 @@ std::vector<std::string> words_of(std::string_view text, bool quoting = false) {
   return words;
 }
 
+bool begins_statement(std::string_view line) {
+  static constexpr auto words =
+      std::to_array<std::string_view>({"alter", "create", "describe", "drop", "from", "insert", "load", "msck",
+                                       "select", "show", "truncate", "use", "with"});
+  line = trim(line);
+  const std::string word = first_word(line);
+  return (is_command_word(word) || std::ranges::contains(words, word)) && line.size() > word.size() &&
+         is_blank(line[word.size()]);
+}
+
+/// Whether a later line of a command's text looks like the next statement.
+bool runs_on(std::string_view text) {
+  take_line(text);
+  return std::ranges::any_of(split(text, '\n'), begins_statement);
+}
+
 /// SET and LIST print no header in the hive command.
 void print_lines(const State& state, std::string heading, std::vector<std::string> lines) {
   for (std::string& line : lines) line = without_secrets(line);
@@ -41,13 +59,20 @@ std::string_view unquoted(std::string_view text) {
   return text.size() >= 2 && is_quote(text[0]) && text.back() == text[0] ? text.substr(1, text.size() - 2) : text;
 }
 
+void refuse_run_on(std::string_view command) {
+  if (runs_on(command))
+    throw Error("`{}` runs on into what looks like a statement; is a ; missing?", printable(first_line(command)));
+}
+
 void run_set(State& state, std::string_view text) {
   if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
     const std::string name(trim(text.substr(0, equals)));
-    if (text.contains('\n') && (name.starts_with("hive.") || name.starts_with("mapred"))) {
+    const std::string_view value = trim(text.substr(equals + 1));
+    const bool is_hives = name.starts_with("hive.") || name.starts_with("mapred");
+    if (is_hives ? text.contains('\n') : runs_on(value) && !begins_statement(value) && !value.starts_with('(')) {
       warn(formatted("the value of {} runs on to the next line; is a ; missing?", name));
     }
-    state.variables.set(name, std::string(trim(text.substr(equals + 1))));
+    state.variables.set(name, std::string(value));
   } else if (text.empty() || text == "-v") {
     print_lines(state, "set", state.variables.listing());
   } else if (const std::optional<std::string> value = state.variables.find(text)) {

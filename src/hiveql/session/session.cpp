@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "base/secrets.hpp"
+#include "exec/summary.hpp"
 #include "hiveql/session/function_lookup.hpp"
 #include "hiveql/session/statements.hpp"
 #include "hiveql/syntax/splitter.hpp"
@@ -127,6 +128,8 @@ void Session::run(SourceText statement) {
   } catch (const OutputClosed&) {
     output_closed_ = true;
   } catch (const std::runtime_error& error) {
+    if (const auto report = state_->settings().find("rowpipe.report"))
+      report_outside_jobs(std::string(*report), error.what());
     if (state_->interrupt.stop_requested() || !state_->settings().flag("hive.cli.errors.ignore", false)) throw;
     status_ = 1;
     state_->options.report(error);
@@ -144,6 +147,7 @@ void Session::dispatch(SourceText statement) {
   if (text.empty()) return;
   const std::string word = text.starts_with('!') ? "!" : first_word(text);
   const std::string_view rest = trim(text.substr(word.size()));
+  if (word == "!" || word == "dfs" || word == "reset" || word == "delete") session::refuse_run_on(text);
   if (state.trial() && (word == "!" || word == "dfs")) {
     log_line(formatted("rowpipe: trial: skipped {}", printable(without_secrets(text))));
   } else if (word == "!") {

@@ -60,7 +60,10 @@ void execute(State& state, const ast::DescribeDatabase& describe);
 /// Whether a name fits the pattern of a SHOW.
 bool matches(const std::string& name, std::string pattern);
 
-// commands.cpp: these take the text after the command's word.
+// commands.cpp
+/// For a whole command that takes any words as its arguments, and so would swallow a statement.
+void refuse_run_on(std::string_view command);
+// These take the text after the command's word.
 void run_set(State& state, std::string_view text);
 void run_reset(State& state, std::string_view text);
 /// `verb` is "add", "list" or "delete".

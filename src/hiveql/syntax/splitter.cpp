@@ -71,7 +71,8 @@ bool Splitter::starts_comment(std::string_view line, std::size_t at) const {
   const bool dashes = rest.starts_with("--");
   if (mode_ == Mode::sql || (!dashes && rest[0] != '#')) return dashes;
   if (mode_ == Mode::between || std::ranges::all_of(line.substr(0, at), is_blank)) return true;
-  return mode_ == Mode::command && dashes && is_blank(line[at - 1]) && (rest.size() == 2 || is_blank(rest[2]));
+  if (mode_ != Mode::command || !dashes || !is_blank(line[at - 1])) return false;
+  return rest.size() == 2 || is_blank(rest[2]) || (!rest.contains(';') && first_word(statement_.text) == "set");
 }
 
 void Splitter::begin_statement(std::string_view line, std::size_t at) {
@@ -102,7 +103,8 @@ std::size_t Splitter::consume(std::string_view line, std::size_t at) {
   } else if (is_quote(byte)) {
     // In `SET job.name=Ann's job;` the apostrophe must not swallow the statements that follow.
     const std::string_view rest = line.substr(at + 1);
-    if (mode_ == Mode::sql || rest.contains(byte) || !rest.contains(';')) quote_ = byte;
+    const bool closed = rest.contains(byte) && (at == 0 || !is_word_byte(line[at - 1]));
+    if (mode_ == Mode::sql || closed || !rest.substr(0, rest.find(byte)).contains(';')) quote_ = byte;
   } else if (pair == "/*" && mode_ <= Mode::sql) {
     comment_line_ = line_number_;
     return 2;
