@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "functions/may_fail.hpp"
+
 namespace rowpipe::functions {
 namespace {
 
@@ -88,7 +90,9 @@ Expression Call::single_column(Expression array, std::string name) {
 }
 
 void Call::refuses_some(std::initializer_list<std::size_t> indexes) {
-  for (const std::size_t index : indexes) volatile_ |= index < size() && !arguments_[index].constant;
+  for (const std::size_t index : indexes) {
+    if (index < size() && !arguments_[index].constant) arguments_[index].sql.insert(0, may_fail_mark);
+  }
 }
 
 Expressions Call::converted(std::span<const Kind> wanted) const {

@@ -14,6 +14,7 @@ SETUP = """CREATE TABLE flat (a INT, dt STRING, hr INT);
 FOLDERS = {
     "SELECT * FROM t WHERE dt = 'a' AND 2 < hr": "a/10",
     "SELECT * FROM t WHERE hr BETWEEN '2' AND 9 AND dt IN ('a', 'b')": "b/2",
+    "SELECT * FROM t WHERE 'a1' RLIKE concat(dt, hr)": "a/1",
     "SELECT * FROM t WHERE concat(dt, hr) RLIKE '^a1$' AND rand() < 2": "a/1",
     "SELECT * FROM t WHERE (dt = 'a' AND a > 1) OR (hr IS NULL AND a < 9)": "a/1 a/10 c/null",
     "SELECT * FROM v WHERE day = 'B'": "b/1 b/2",

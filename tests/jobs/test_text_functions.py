@@ -133,7 +133,17 @@ def test_assertions_within_a_look_behind_see_what_javas_do(rowpipe):
     assert rowpipe.sql(f"SELECT {', '.join(answers)}").rows == [list(answers.values())]
 
 
-@pytest.mark.parametrize("query", ["t WHERE {} AND {}", "(SELECT * FROM t WHERE {}) guarded WHERE {}"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "t WHERE {} AND {}",
+        "t WHERE NOT (NOT {} OR NOT {})",
+        "(SELECT * FROM t WHERE {}) guarded WHERE {}",
+        "(SELECT s, {1} AS kept FROM t WHERE {0}) guarded WHERE kept",
+        "t JOIN (SELECT 1 one) o ON {} AND {}",
+        "t, (SELECT 1 one) o WHERE {} AND {}",
+    ],
+)
 def test_a_function_sees_no_row_that_a_guard_excludes(rowpipe, query):
     setup = table_of(rowpipe, "s STRING, n INT, pattern STRING", ["<a/>\t1\ta", "oops\t-1\t(%'"])
     calls = [
@@ -146,6 +156,7 @@ def test_a_function_sees_no_row_that_a_guard_excludes(rowpipe, query):
         "parse_url('http://h/?a=1', 'QUERY', pattern)",
         "printf(pattern)",
         "from_unixtime(0, pattern)",
+        "to_utc_timestamp(0, if(n > 0, 'UTC', ''))",
         "lpad(s, n, 'x')",
         "format_number(1, n)",
         "width_bucket(1, 0, 2, n)",
@@ -171,3 +182,25 @@ def test_aggregates_see_the_nulls_of_a_volatile_argument(rowpipe, window):
     calls.append("count(n, if(rand() < 2, s, s))")
     query = f"SELECT {', '.join(call + window for call in calls)} FROM t"
     assert set(rowpipe.sql(setup + query).lines) == {"2\t1.5\tNaN\t2"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "t a JOIN t b ON a.s RLIKE b.s AND lpad(a.s, a.n, '0') = b.s",
+        "t a JOIN t b ON lpad(a.s, a.n, '0') = b.s OR a.s = b.s",
+        "t a, t b WHERE lpad(a.s, a.n, '0') <=> b.s",
+        "t a, t b WHERE a.s = b.s AND a.s RLIKE b.s OR a.s = b.s AND a.n = 1",
+    ],
+)
+def test_a_function_that_may_fail_costs_a_join_no_key(rowpipe, source):
+    """Trying all pairs of these rows would take hours."""
+    setup = table_of(rowpipe, "s STRING, n INT", [f"{n:06}\t6" for n in range(100_000)])
+    assert rowpipe.sql(setup + f"SELECT count(*) FROM {source}").lines == ["100000"]
+
+
+def test_a_number_in_a_list_leaves_the_texts_as_they_are(rowpipe):
+    query = "SELECT s IN ('a', 1), CASE s WHEN 'a' THEN 'A' WHEN 1 THEN 'one' END FROM t"
+    result = rowpipe.sql(table_of(rowpipe, "s STRING", ["a", "1.0", "2"]) + query)
+    assert result.rows == [["true", "A"], ["true", "one"], ["false", "NULL"]]
+    assert "must be double" in rowpipe.sql_fails("SELECT array_contains(array(1D), '1')").err

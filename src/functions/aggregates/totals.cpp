@@ -112,7 +112,8 @@ constexpr auto table = std::to_array<Function>({
     {"collect_list", "x", "Returns the values that are not NULL as an array, in the order of the rows.",
      [](Call& call) { return collect(call, false); }, aggregate},
     {"collect_set", "x",
-     "Returns the distinct values that are not NULL as an array, in the order that they first come.",
+     "Returns the distinct values that are not NULL as an array: in the order that they first come, but over a window "
+     "in any.",
      [](Call& call) { return collect(call, true); }, aggregate},
     {"variance var_pop", "x", "Returns the variance of the values as a whole population.",
      [](Call& call) { return variance(call, "pop"); }, aggregate},

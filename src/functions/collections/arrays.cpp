@@ -27,7 +27,10 @@ Expressions matched(const Call& call, bool second_is_array) {
   const Type& element = array.type.members[0];
   const Type other = second_is_array ? collection_argument(call, 1, Kind::array).type.members[0] : call[1].type;
   const std::optional<Type> common = common_type(element, call[1].type.kind == Kind::null ? element : other);
-  if (!common) call.reject(1, to_string(second_is_array ? array.type : element));
+  // As text, 1.0 would not be 1.
+  const auto has_fraction = [](const Type& type) { return type.is_floating() || type.scale > 0; };
+  if (!common || (common->is_text() && (has_fraction(element) || has_fraction(other))))
+    call.reject(1, to_string(second_is_array ? array.type : element));
   return {call.cast(array, array_of(*common)), call.cast(call[1], second_is_array ? array_of(*common) : *common)};
 }
 

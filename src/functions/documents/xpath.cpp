@@ -127,8 +127,13 @@ private:
   LibraryHandle<xmlXPathObject> result_{nullptr, api_.xmlXPathFreeObject};
 };
 
+/// Malformed XML is a usual error. Being volatile keeps it from a guarded row even in the key of a join.
+void hold_guards(Call& call) {
+  if (!call[0].constant) call.make_volatile();
+}
+
 Expression bind_nodes(Call& call) {
-  call.refuses_some({0, 1});
+  hold_guards(call);
   return call.native(array_of(Kind::string), [paths = Compiled<XPath>()](std::string_view xml, std::string_view path,
                                                                          ColumnBuilder& out) mutable {
     const xmlXPathObject* const result = paths(path).evaluate(xml);
@@ -149,7 +154,7 @@ Expression bind_nodes(Call& call) {
 }
 
 Expression bind_string(Call& call) {
-  call.refuses_some({0, 1});
+  hold_guards(call);
   return call.native(
       Kind::string, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path_text, Buffer& out) mutable {
         XPath& path = paths(path_text);
@@ -170,7 +175,7 @@ Expression bind_string(Call& call) {
 }
 
 Expression bind_boolean(Call& call) {
-  call.refuses_some({0, 1});
+  hold_guards(call);
   return call.native(Kind::boolean, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToBoolean(result) != 0) : std::nullopt;
@@ -178,7 +183,7 @@ Expression bind_boolean(Call& call) {
 }
 
 Expression bind_double(Call& call) {
-  call.refuses_some({0, 1});
+  hold_guards(call);
   return call.native(Kind::float64, [paths = Compiled<XPath>()](std::string_view xml, std::string_view path) mutable {
     xmlXPathObject* const result = paths(path).evaluate(xml);
     return result != nullptr ? std::optional(libxml().xmlXPathCastToNumber(result)) : std::nullopt;

@@ -135,7 +135,14 @@ Expression true_quotient(Call& call) {
 
 Expression whole_quotient(Call& call) {
   if (operand_type(call).is_integral()) return calculate<Divide>(call, {.kind = Kind::bigint});
-  return call.cast(call.call("/", call.arguments()), Kind::bigint);
+  if (operand_type(call).kind != Kind::decimal) return call.cast(call.call("/", call.arguments()), Kind::bigint);
+  // Division rounds, which could carry a quotient up to the next whole number.
+  return evaluate_once(call[0], [&](const Expression& dividend) {
+    return evaluate_once(call[1], [&](const Expression& divisor) {
+      const Expression multiple = call.call("-", {dividend, call.call("%", {dividend, divisor})});
+      return call.cast(call.call("round", {call.call("/", {multiple, divisor})}), Kind::bigint);
+    });
+  });
 }
 
 bool is_interval(const Type& type) {

@@ -4,6 +4,7 @@
 
 #include "functions/call.hpp"
 #include "functions/families.hpp"
+#include "functions/may_fail.hpp"
 
 namespace rowpipe::functions {
 namespace {
@@ -114,8 +115,25 @@ Expression in_many_tuples(const Call& call, const Expressions& operands) {
   });
 }
 
+/// In `text IN ('a', 1)`, the number must not make numbers of the other members.
+std::optional<Expression> in_mixed_list(const Call& call) {
+  if (!call[0].type.is_text()) return std::nullopt;
+  Expressions texts;
+  Expressions others;
+  for (const Expression& member : std::span(call.arguments()).subspan(1)) {
+    (member.type.is_text() || member.type.kind == Kind::null ? texts : others).push_back(member);
+  }
+  if (texts.empty() || others.empty()) return std::nullopt;
+  return evaluate_once(call[0], [&](const Expression& value) {
+    texts.insert(texts.begin(), value);
+    others.insert(others.begin(), value);
+    return call.call("or", {call.call("in", texts), call.call("in", others)});
+  });
+}
+
 Expression in(Call& call) {
   constexpr std::size_t long_list = 8;
+  if (std::optional<Expression> apart = in_mixed_list(call)) return *std::move(apart);
   const Expressions compared = call.comparable(call.arguments());
   if (compared[0].type.kind == Kind::structure) {
     return compared.size() > long_list ? in_many_tuples(call, compared) : in_tuples(call, compared);
@@ -168,15 +186,17 @@ Expression connective(Call& call) {
     });
   }
   Expressions terms;
-  Expressions guards;
+  Expressions harmless;  // Terms that may fail do not guard each other, which would double the SQL with each.
   for (const Expression& operand : operands) {
-    Expression& term = terms.emplace_back(call.cast(operand, Kind::boolean));
-    if (!term.is_volatile) {
-      guards.push_back(term);
+    Expression term = call.cast(operand, Kind::boolean);
+    const Expressions& guards = term.is_volatile ? terms : harmless;
+    if (!term.is_volatile && !may_fail(term)) {
+      harmless.push_back(term);
     } else if (!guards.empty()) {
       // DuckDB reorders terms, but this one must not run where those before it settle the answer.
       term.sql = formatted("CASE WHEN ({0}) = {1} THEN {1} ELSE {2} END", join_sql(guards, word), !is_and, term.sql);
     }
+    terms.push_back(std::move(term));
   }
   return joined(std::move(terms), word);
 }

@@ -27,6 +27,13 @@ Expression searched_case(Call& call) {
 Expression simple_case(Call& call) {
   Expressions compared{call[0]};
   for (std::size_t i = 1; i + 1 < call.size(); i += 2) compared.push_back(call[i]);
+  const auto is_text = [](const Expression& each) { return each.type.is_text(); };
+  if (is_text(call[0]) && std::ranges::count_if(compared, is_text) > 1) {
+    // A number among the values must not make numbers of the others.
+    return evaluate_once(call[0], [&](const Expression& value) {
+      return choose(call, 1, [&](std::size_t index) { return call.call("=", {value, call[index]}).sql; });
+    });
+  }
   compared = call.comparable(std::move(compared));
   return evaluate_once(compared[0], [&](const Expression& value) {
     return choose(call, 1, [&](std::size_t index) { return value.sql + " = " + compared[(index + 1) / 2].sql; });

@@ -98,6 +98,7 @@ Expression timestamp_argument(Call& call) {
 }
 
 Expression change_zone(Call& call, bool from_utc) {
+  call.refuses_some({1});
   const Expression timestamp = timestamp_argument(call);
   return call.native(Kind::timestamp, {timestamp, call.as(1, Kind::string)},
                      [from_utc, zones = Recent<TimeZone>()](Int128 given, std::string_view name) mutable {

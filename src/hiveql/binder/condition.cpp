@@ -126,6 +126,13 @@ Terms conjuncts_of(const Term& term) {
   return {std::from_range, term.predicate->operands | std::views::transform(conjuncts_of) | std::views::join};
 }
 
+bool compares_columns(const Term& term) {
+  if (!term.predicate) return false;
+  const auto& [name, operands] = *term.predicate;
+  if (name == "and" || name == "or") return std::ranges::any_of(operands, compares_columns);
+  return std::ranges::count_if(operands, [](const Term& side) { return !side.uses.empty(); }) > 1;
+}
+
 Term join_conjunction(Statement& statement, const Position& position, Terms volatile_keys, Terms others) {
   Terms parts = std::move(volatile_keys);
   if (!others.empty()) parts.push_back(others.size() == 1 ? others[0] : statement.call(position, "and", others));

@@ -56,6 +56,9 @@ std::optional<std::string> exact_text(const Value& value, const Type& type);
 /// The operands of AND at any depth.
 Terms conjuncts_of(const Term& term);
 
+/// Whether it holds a comparison with columns on two sides, on which a join could hash or sort.
+bool compares_columns(const Term& term);
+
 /// AND of a join's tests, of which there is at least one. Within an AND, a volatile test waits for those before it, and
 /// DuckDB would then compare all pairs of rows. So those among the `volatile_keys` stand apart, as Hive's keys do.
 Term join_conjunction(Statement& statement, const Position& position, Terms volatile_keys, Terms others);

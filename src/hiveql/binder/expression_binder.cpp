@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "functions/may_fail.hpp"
 #include "hiveql/binder/condition.hpp"
 #include "hiveql/binder/depth.hpp"
 #include "hiveql/binder/query.hpp"
@@ -160,22 +161,25 @@ Role ExpressionBinder::role_of(const ast::Expression& expression) const {
 void ExpressionBinder::filter(const ast::Expression& condition) {
   const Position& position = condition.position;
   Term whole = bind_condition(condition);
-  if (!whole.value.is_volatile) {
+  const auto may_fail = [](const Term& term) { return functions::may_fail(term.value); };
+  const Terms conjuncts = conjuncts_of(whole);
+  if (!whole.value.is_volatile && std::ranges::none_of(conjuncts, may_fail)) {
     apply(step::Filter{std::move(whole)});
     return;
   }
-  // DuckDB moves and reorders filters, and would so show a volatile test rows that others keep from it. It moves none
-  // past a volatile column. An equality may be the key of a join or a subquery, though, and stays a filter.
+  // DuckDB moves and reorders filters, and would so show a test that is volatile or may fail rows that others keep from
+  // it. It moves none past such a column. A comparison may be the key of a join or a subquery, and stays a filter.
   Terms free;
   Terms keys;
   Terms pinned;
-  for (const Term& conjunct : conjuncts_of(whole)) {
+  for (const Term& conjunct : conjuncts) {
     const bool joins =
         relation()->as<step::Join>() != nullptr || !std::ranges::includes(relation()->columns, conjunct.uses);
     const bool may_be_key =
         joins && conjunct.predicate && conjunct.predicate->name == "=" &&
         std::ranges::none_of(conjunct.predicate->operands, [](const Term& side) { return side.uses.empty(); });
-    Terms& kind = !conjunct.value.is_volatile ? free : may_be_key ? keys : pinned;
+    const bool is_free = !conjunct.value.is_volatile && (!may_fail(conjunct) || (joins && compares_columns(conjunct)));
+    Terms& kind = is_free ? free : may_be_key ? keys : pinned;
     kind.push_back(statement().condition(position, conjunct));
   }
   if (!free.empty() || !keys.empty()) {

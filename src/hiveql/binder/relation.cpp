@@ -5,6 +5,8 @@
 
 #include "base/strings.hpp"
 
+#include "functions/may_fail.hpp"
+
 namespace rowpipe::binder {
 namespace {
 
@@ -245,7 +247,7 @@ void Graph::limit_inlining(Computed& computed) {
       brought_in += inlined_bytes_[used];
     }
   }
-  if (brought_in > max_inlined_bytes) {
+  if (brought_in > max_inlined_bytes || functions::may_fail(computed.term.value)) {
     sql = formatted("(CASE WHEN random() >= 0 THEN {} END)", sql);  // No filter moves past a volatile column.
   } else {
     inlined_bytes_[computed.column] = brought_in + sql.size();

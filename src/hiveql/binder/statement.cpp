@@ -4,6 +4,8 @@
 #include <array>
 #include <ranges>
 
+#include "functions/may_fail.hpp"
+#include "hiveql/binder/condition.hpp"
 #include "writes/partition_name.hpp"
 
 namespace rowpipe::binder {
@@ -39,6 +41,11 @@ Term Statement::call(const Position& position, std::string_view name, Terms argu
   functions::Expressions values;
   for (Term& argument : arguments) {
     result.height = std::max(result.height, argument.height + 1);
+    if ((name == "and" || name == "or") && functions::may_fail(argument.value) && compares_columns(argument)) {
+      // A guard around it would hide a key from its join.
+      argument.value.sql = argument.value.sql | std::views::split(functions::may_fail_mark) | std::views::join |
+                           std::ranges::to<std::string>();
+    }
     values.push_back(std::move(argument.value));
   }
   result.value = at(position, [&] { return lowering.call(name, std::move(values), usage); });
