@@ -85,14 +85,14 @@ constexpr int second_decimals = 9;
   return (Int128{*days} * nanoseconds_per_day) + *time;
 }
 
-/// Whether `text` looks like Z, +05:30, UTC, GMT+8 or Europe/Paris.
+/// Whether `text` looks like Z, +05:30, -0700, +00, PST, GMT+8 or Europe/Paris.
 bool is_zone(std::string_view text) {
   take(text, ' ');
-  if (text == "Z" || (text.contains('/') && text[0] >= 'A' && text[0] <= 'Z')) return true;
-  if (text.starts_with("UTC") || text.starts_with("GMT")) text.remove_prefix(3);
-  std::int64_t part = 0;
-  return text.empty() || ((take(text, '+') || take(text, '-')) && take_digits(text, 1, 2, part) && take(text, ':') &&
-                          take_digits(text, 2, 2, part) && text.empty());
+  const std::size_t capitals = std::min(text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), text.size());
+  if (text == "Z" || (capitals > 0 && text.contains('/'))) return true;
+  if (capitals >= 3) text.remove_prefix(capitals);  // Not AM or PM.
+  return text.empty() || ((take(text, '+') || take(text, '-')) && !text.empty() &&
+                          text.find_first_not_of("0123456789:") == std::string_view::npos);
 }
 
 char* write_time(char* out, std::int64_t second_of_day) {

@@ -164,3 +164,10 @@ def test_like_copies_the_format_from_the_tables_properties(rowpipe):
         TBLPROPERTIES ('rowpipe.csv.dialect' = 'rfc4180', 'separatorChar' = '\\073');
         CREATE TABLE t LIKE model; LOAD DATA LOCAL INPATH 'rows.csv' INTO TABLE t; SELECT * FROM t""")
     assert result.rows == [["C:\\tmp", "2"]]
+
+
+def test_a_view_with_unnamed_and_repeated_columns_outlives_a_new_one(rowpipe):
+    result = rowpipe.sql("""CREATE TABLE t AS SELECT 1 a; CREATE VIEW sums AS SELECT *, a + 10, a + 20 FROM t;
+        CREATE VIEW pairs (x, y) AS SELECT * FROM t JOIN (SELECT 2 a) u;
+        ALTER TABLE t ADD COLUMNS (b INT); SELECT * FROM sums; SELECT * FROM pairs""")
+    assert result.rows == [["1", "11", "21"], ["1", "2"]]

@@ -178,4 +178,4 @@ def test_a_value_ends_where_its_writer_meant(rowpipe):
         ; SET hivevar:flags=a --b; SET job.name=Ann's job; SELECT 'x', "${who}", '${n}', '${flags}';"""
     assert rowpipe.sql(script).rows == [["x", "O'Brien", "2", "a --b"]]
     assert "is a ; missing?" in rowpipe.sql("SET hivevar:who=x\nSELECT 1;").err
-    assert not rowpipe.sql("SET hivevar:query=SELECT 1\nFROM (SELECT 2) t;").err
+    assert not rowpipe.sql("SET hivevar:rest=a, b\nFROM (SELECT 2) t; SET hivevar:test=x like'a;b';").err

@@ -378,6 +378,7 @@ def test_a_dropped_orc_column_stays_apart_from_renamed_ones(rowpipe):
         ("1L", "'A7'", None),
         ("DATE '2020-01-01'", "TIMESTAMP '2020-01-01 05:00:00'", None),
         ("float(1)", "16777217D", None),
+        ("float(1)", "0.1D", None),
         ("1.25BD", "2.5BD", "2.50"),
         ("'a'", "7", "7"),
     ],

@@ -224,6 +224,8 @@ def test_a_trial_that_a_setting_begins_and_ends_leaves_no_trace(rowpipe, kind, e
     [
         ("INT", "2), (3", ">= 2.5", "is int, which '2.5' is not"),
         ("DECIMAL(3,1)", "1.1), (1.2", "= 1.14", "which '1.14' is not"),
+        ("DATE", "'2024-01-01'), ('2024-01-02'", ">= '2024-01-01 12:00:00'", "12:00:00' is not"),
+        ("STRING", "'3'), ('10'", "< 3 + 2", "one answer as text"),
         ("VARCHAR(2)", "'US'), ('UK'", "= 'USA'", "which 'USA' is not"),
         ("STRING", "'8'), ('10'", "< 9", "one answer as text and another as numbers"),
     ],

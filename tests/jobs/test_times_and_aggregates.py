@@ -77,3 +77,21 @@ def test_a_large_window_has_exact_percentiles(rowpipe):
         percentile_disc(0.5) WITHIN GROUP (ORDER BY v) OVER (), size(collect_set(v % 7) OVER ()) FROM t) s"""
     declaration = table(rowpipe, "v INT", [(v,) for v in range(20_001)])
     assert rowpipe.sql(declaration + query).lines == ["10000.0\t[0.0,20000.0]\t10000.0\t7"]
+
+
+@pytest.mark.parametrize("zone", ["Europe/London", "America/Halifax", "America/Los_Angeles", "Pacific/Auckland"])
+def test_a_zones_abbreviation_is_read_back_in_every_hour(rowpipe, zone):
+    seconds = range(1_704_067_200, 1_735_689_600, 3600)
+    query = "SELECT unix_timestamp(from_unixtime(s, 'yyyy-MM-dd HH:mm z'), 'yyyy-MM-dd HH:mm z') FROM t"
+    setup = f"SET hive.local.time.zone={zone};" + table(rowpipe, "s BIGINT", zip(seconds))
+    assert rowpipe.sql(setup + query).lines == list(map(str, seconds))
+
+
+def test_a_cast_keeps_the_time_before_any_zone(rowpipe):
+    casts = [f"CAST('2024-02-29 13:04:05{zone}' AS TIMESTAMP)" for zone in ("+0800", "+00", " -0700", " PST", " GMT+8")]
+    assert rowpipe.sql("SELECT " + ", ".join(casts)).rows == [["2024-02-29 13:04:05"] * len(casts)]
+
+
+def test_div_does_not_round_up(rowpipe):
+    quotients = [f"CAST({n} AS DECIMAL(38,18)) DIV CAST(1 AS DECIMAL(38,18))" for n in ("2.9999999", "-2.9999999", "3")]
+    assert rowpipe.sql("SELECT " + ", ".join(quotients)).rows == [["2", "-2", "3"]]

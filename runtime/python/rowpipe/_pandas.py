@@ -41,7 +41,8 @@ def lines(encoder: Encoder, frame: Any) -> bytes:
     frame = pd.DataFrame(frame)
 
     def is_a_column(level: int, name: Any) -> bool:
-        return name in frame.columns and bool(pd.Index(frame[name]).equals(frame.index.get_level_values(level)))
+        is_whole = len(frame.columns) == len(encoder.names)
+        return name in frame.columns and (is_whole or pd.Index(frame[name]).equals(frame.index.get_level_values(level)))
 
     if all(name is not None and not is_a_column(level, name) for level, name in enumerate(frame.index.names)):
         frame = frame.reset_index(allow_duplicates=True)

@@ -106,7 +106,8 @@ std::optional<Conversion> Conversion::between(const Type& stored, const Type& wa
   if (stored.kind == Kind::null) return result;
   if (!stored.is_nested() || stored.kind != wanted.kind) {
     result.changes_nothing_ = holds_as_it_is(stored, wanted);
-    if (rules.widens_floats && stored.kind == Kind::float32 && wanted.is_numeric() && !result.changes_nothing_) {
+    if ((rules.widens_floats || rules.exact) && stored.kind == Kind::float32 && wanted.is_numeric() &&
+        !result.changes_nothing_) {
       result.stored_.kind = Kind::float64;
     }
     result.rules_ = std::move(rules);
@@ -161,7 +162,9 @@ void Conversion::read_items(const Cells& cells, std::size_t row, Value::List& it
 Value Conversion::convert(const Value& value) const {
   Value result = converted(value, stored_, wanted_);
   const bool is_nan = stored_.is_floating() && std::isnan(std::get<double>(value.data));
-  if (rules_.exact && !is_nan && (result.is_null() || converted(result, wanted_, stored_) != value)) {
+  if (rules_.exact && !is_nan &&
+      (result.is_null() ||
+       (stored_.is_floating() && wanted_.is_floating() ? result : converted(result, wanted_, stored_)) != value)) {
     Buffer text;
     append_scalar(text, value, stored_, false);
     throw Misfit(

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "base/spelling.hpp"
 #include "catalog/path_table.hpp"
+#include "codec/digits.hpp"
 #include "formats/scan.hpp"
 #include "hiveql/binder/join.hpp"
 #include "hiveql/binder/query.hpp"
@@ -40,6 +41,21 @@ Rows refer_to(Graph& graph, Rows rows) {
   return {renamed, std::move(rows.fields)};
 }
 
+/// The field that has the same turn among those of its name, if there are as many as before. All that have no name of
+/// their own count as one, since _c2 becomes _c3 when a star before it grows.
+const Field* find_in_turn(const Fields& given, std::span<const std::string> sources, std::size_t index) {
+  const auto is_alike = [&](const std::string& name) {
+    const auto is_made_up = [](const std::string& each) { return each.starts_with("_c") && is_digit(each.back()); };
+    return name == sources[index] || (is_made_up(name) && is_made_up(sources[index]));
+  };
+  std::vector<const Field*> alike;
+  for (const Field& field : given) {
+    if (is_alike(field.name)) alike.push_back(&field);
+  }
+  if (std::ssize(alike) != std::ranges::count_if(sources, is_alike)) return nullptr;
+  return alike[static_cast<std::size_t>(std::ranges::count_if(sources.first(index), is_alike))];
+}
+
 /// A view keeps the columns that it was made with, even if a star in its query now gives others, or another order.
 Fields view_fields(const Table& view, const Fields& given, const Position& position) {
   const Properties& stored = view.serde.properties;  // Empty for a view from a release that did not keep them.
@@ -51,7 +67,8 @@ Fields view_fields(const Table& view, const Fields& given, const Position& posit
       stored.empty() ? given.size() == sources.size() : std::ranges::equal(given, sources, {}, &Field::name);
   Fields fields;
   for (const std::string& source : sources) {
-    const Field* field = in_place ? &given[fields.size()] : find_field(given, "", source, position);
+    const Field* field = in_place ? &given[fields.size()] : find_in_turn(given, sources, fields.size());
+    if (field == nullptr) field = find_field(given, "", source, position);
     if (field == nullptr) {
       throw ErrorAt(position, "the query of view {} no longer gives its column {}\n  hint: CREATE OR REPLACE the view",
                     view.full_name(), source);

@@ -94,8 +94,12 @@ void apply_change(Table& table, const ast::change::Columns& change) {
     note_new_names(table, change.columns);
     erase_columns(table, 0, std::ssize(table.data_schema()));
   }
-  for (const ast::ColumnDefinition& column : change.columns)
+  for (const ast::ColumnDefinition& column : change.columns) {
     insert_column(table, std::ssize(table.data_schema()), column);
+    // A dropped column that comes back has its old values again.
+    const auto note = table.properties.find(std::string(columnar::renamed_prefix) + column.column.name);
+    if (note != table.properties.end() && note->second.empty()) table.properties.erase(note);
+  }
 }
 
 void apply_change(Table& table, const ast::change::Column& change) {

@@ -28,9 +28,8 @@ std::vector<std::string> words_of(std::string_view text, bool quoting = false) {
 }
 
 bool begins_statement(std::string_view line) {
-  static constexpr auto words =
-      std::to_array<std::string_view>({"alter", "create", "describe", "drop", "from", "insert", "load", "msck",
-                                       "select", "show", "truncate", "use", "with"});
+  static constexpr auto words = std::to_array<std::string_view>(
+      {"alter", "create", "describe", "drop", "insert", "load", "msck", "select", "show", "truncate", "use", "with"});
   line = trim(line);
   const std::string word = first_word(line);
   return (is_command_word(word) || std::ranges::contains(words, word)) && line.size() > word.size() &&

@@ -79,7 +79,7 @@ void copy_layout(Table& table, const Table& model) {
   table.partition_columns = model.partition_columns;
   table.comments = model.comments;
   table.not_null = model.not_null;
-  table.serde = model.serde;
+  if (model.kind != Table::Kind::view) table.serde = model.serde;
   table.bucket_columns = model.bucket_columns;
   table.sort_columns = model.sort_columns;
   table.bucket_count = model.bucket_count;

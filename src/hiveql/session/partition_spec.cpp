@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "catalog/partitions.hpp"
+#include "codec/calendar.hpp"
 #include "codec/field_codec.hpp"
 #include "codec/scalar_text.hpp"
 #include "hiveql/session/jobs.hpp"
@@ -25,8 +26,9 @@ std::size_t index_of(const Table& table, const ast::Name& name) {
                 table.full_name(), join(names, ", "));
 }
 
-/// Whether a cast of the text has rounded a number or cut a string.
+/// Whether a cast of the text has rounded a number, or cut a string or a time of day.
 bool is_changed(const std::string& text, const Value& value, const Type& type) {
+  if (type.kind == Kind::date) return cast_to_timestamp(text).value_or(0) % nanoseconds_per_day != 0;
   const bool is_cut = type.kind == Kind::varchar || type.kind == Kind::character;
   if (!is_cut && !type.is_integral() && type.kind != Kind::decimal) return false;
   Buffer kept;
@@ -62,7 +64,7 @@ void require_one_meaning(const Item& item, const Value& value, const Value& want
     const std::optional<double> parsed = bytes != nullptr ? parse_double(*bytes) : std::nullopt;
     return parsed ? Value{*parsed} : Value{};
   };
-  if (item.value.kind != ast::Expression::Kind::literal || !item.value.type.is_numeric() || item.operation == "=" ||
+  if ((item.value.kind == ast::Expression::Kind::literal && !item.value.type.is_numeric()) || item.operation == "=" ||
       number(value).is_null() ||
       compares(number(value), item.operation, number(wanted)) == compares(value, item.operation, wanted)) {
     return;

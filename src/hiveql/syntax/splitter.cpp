@@ -102,9 +102,12 @@ std::size_t Splitter::consume(std::string_view line, std::size_t at) {
     if (byte == quote_) quote_ = '\0';
   } else if (is_quote(byte)) {
     // In `SET job.name=Ann's job;` the apostrophe must not swallow the statements that follow.
-    const std::string_view rest = line.substr(at + 1);
-    const bool closed = rest.contains(byte) && (at == 0 || !is_word_byte(line[at - 1]));
-    if (mode_ == Mode::sql || closed || !rest.substr(0, rest.find(byte)).contains(';')) quote_ = byte;
+    const std::string_view rest = mode_ == Mode::sql ? "" : line.substr(at + 1);
+    const std::size_t partner = rest.find(byte);
+    const bool in_word = at > 0 && is_word_byte(line[at - 1]);
+    const bool ends_first =
+        partner == std::string_view::npos ? rest.contains(';') : in_word && rest.find("; ") < partner;
+    if (!ends_first) quote_ = byte;
   } else if (pair == "/*" && mode_ <= Mode::sql) {
     comment_line_ = line_number_;
     return 2;

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "codec/digits.hpp"
 #include "text/time/date_pattern.hpp"
 
@@ -28,6 +30,40 @@ bool take_word(std::string_view& text, std::string_view word) {
   return true;
 }
 
+/// The names that Java prints for a zone, where they are not the ones that it takes as a zone's id.
+std::optional<TimeZone> find_shown_zone(std::string_view name) {
+  static constexpr auto shown = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"ACST ACDT", "Australia/Adelaide"},
+      {"AKST AKDT", "America/Anchorage"},
+      {"ART", "America/Argentina/Buenos_Aires"},
+      {"AST ADT", "America/Halifax"},
+      {"AWST", "Australia/Perth"},
+      {"BST", "Europe/London"},
+      {"ECT", "America/Guayaquil"},
+      {"NST NDT", "America/St_Johns"},
+      {"NZST NZDT", "Pacific/Auckland"},
+      {"PKT", "Asia/Karachi"},
+      {"SAST", "Africa/Johannesburg"},
+      {"SST", "Pacific/Pago_Pago"},
+      {"WAT", "Africa/Lagos"},
+      {"WEST", "Europe/Lisbon"},
+      {"WIB", "Asia/Jakarta"},
+  });
+  for (const auto& [names, zone] : shown) {
+    if (std::ranges::contains(split(names, ' '), name)) return TimeZone::find(zone);
+  }
+  return TimeZone::find(name);
+}
+
+/// When the zone's clocks showed `local` under that abbreviation, which tells a repeated hour's two times apart.
+std::optional<std::int64_t> time_called(std::string_view abbreviation, std::int64_t local, TimeZone& zone) {
+  for (const std::int64_t nearby : {local - seconds_per_day, local + seconds_per_day}) {
+    const std::int64_t utc = local - zone.offset_at(nearby);
+    if (zone.to_local(utc) == local && zone.abbreviation_at(utc) == abbreviation) return utc;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 /// Reads the fields of one text, and then settles what time they name.
@@ -47,7 +83,11 @@ public:
     if (!days || !seconds || (!simple_ && !agrees_with(*days))) return std::nullopt;
     const std::int64_t local = (*days * seconds_per_day) + *seconds;
     if (state_.offset) return local - *state_.offset;
-    return (state_.zone.empty() ? session_zone : *zone_named(state_.zone)).to_utc(local);
+    if (state_.zone.empty()) return session_zone.to_utc(local);
+    // SimpleDateFormat tries the session's own names first.
+    if (const auto own = simple_ ? time_called(state_.zone, local, session_zone) : std::nullopt) return own;
+    TimeZone& zone = *zone_named(state_.zone);
+    return time_called(state_.zone, local, zone).value_or(zone.to_utc(local));
   }
 
   std::int64_t nanoseconds() const { return floor_modulo(get(nanosecond, 0), nanoseconds_per_second); }
@@ -164,7 +204,7 @@ private:
     return false;
   }
 
-  std::optional<TimeZone>& zone_named(std::string_view name) { return pattern_.zones_.get(name, TimeZone::find); }
+  std::optional<TimeZone>& zone_named(std::string_view name) { return pattern_.zones_.get(name, find_shown_zone); }
 
   bool has(DateField field) const { return (state_.given & bit(field)) != 0; }
   std::int64_t get(DateField field, std::int64_t otherwise) const {
