@@ -31,7 +31,9 @@ void PairIndex::scan(std::string_view lines) {
   starts_.resize(count + 1);
   key_ends_.resize(count + 1);
   rows_ = {.text = lines.data(), .starts = starts_.data(), .count = count};
-  separator_.size() == 1 ? cut_at_byte(lines) : cut_at_text(lines);
+  // In long lines, two searches cost less than finding every separator.
+  constexpr std::size_t long_line = 256;
+  separator_.size() == 1 && lines.size() < long_line* count ? cut_at_byte(lines) : cut_at_text(lines);
 }
 
 void PairIndex::cut_at_byte(std::string_view lines) {

@@ -220,3 +220,11 @@ def test_combined_splits_may_have_a_pipe_among_them(rowpipe):
     flags = ["-inputformat", "CombineTextInputFormat", "-jobconf", "stream.map.input.ignoreKey=true"]
     rowpipe(*job("-input", "/dev/stdin", "-input", "more", *flags, "-mapper", "cat", "-j", 3), stdin="b\n")
     assert sorted("".join(parts(rowpipe)).split()) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("width", [1, 1000])
+def test_keys_of_several_fields_in_short_and_long_lines(rowpipe, width):
+    filler = "x" * width
+    rowpipe.write("in", f"b\t1\t{filler}\na\t2\tz\t{filler}\na\t2\ty\n{filler}\na\t1\n")
+    rowpipe("streaming", "-Dstream.num.map.output.key.fields=2", *job("-mapper", "cat")[1:])
+    assert parts(rowpipe) == [f"a\t1\t\na\t2\tz\t{filler}\na\t2\ty\nb\t1\t{filler}\n{filler}\t\n"]

@@ -68,7 +68,7 @@ def race(
     """Each command's median time, in interleaved runs.
 
     All must leave the same rows in `out` after `unpack`, as must those that are already in `digests`.
-    Of `rivals` only the quickest matters: one that takes a fifth longer than another is stopped, and has no time.
+    Of `rivals` only the quickest matters: one whose first run takes a fifth longer than another's has no time.
     """
     times: dict[str, list[float]] = {name: [] for name in commands}
     digests = {} if digests is None else digests
@@ -76,9 +76,12 @@ def race(
         for name, each in list(times.items()):
             sh("rm -rf out tmp && mkdir out tmp && sync", work)
             others = [seconds for rival in rivals if rival != name for seconds in times.get(rival, [])]
-            limit = 1.2 * min(others) if others and name in rivals and not each else None
+            limit = 1.2 * min(others) if others and name in rivals else None
+            if limit and len(each) == 1 and each[0] > limit:
+                del times[name]
+                continue
             try:
-                each.append(sh(commands[name], work, limit))
+                each.append(sh(commands[name], work, None if each else limit))
             except subprocess.TimeoutExpired:
                 del times[name]
                 continue
