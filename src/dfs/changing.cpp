@@ -38,7 +38,8 @@ void check_removable(const Call& call, const Match& match) {
   check_replaceable({.path = match.name, .mode = plan::WriteFolder::Mode::table_replace}, call.job);
   const std::string_view last =
       split(std::string_view(match.name).substr(0, match.name.find_last_not_of('/') + 1), '/').back();
-  if (last == "." || last == "..") call.fail(match.name, "Name the folder itself, with no . or .. at the end");
+  if (!places::is_remote(match.name) && (last == "." || last == ".."))
+    call.fail(match.name, "Name the folder itself, with no . or .. at the end");
 }
 
 void set_mode(const Call& call, const Match& match, unsigned mode) {

@@ -239,6 +239,7 @@ def test_a_value_that_would_name_another_partition_is_refused(rowpipe, column, v
 
 
 def test_a_bare_number_may_bound_partitions_of_its_own_length(rowpipe):
-    rowpipe.sql("""CREATE TABLE t (a INT) PARTITIONED BY (dt STRING); INSERT INTO t VALUES (1, '20231231'), (2, '20240101');
+    rowpipe.sql("""CREATE TABLE t (a INT) PARTITIONED BY (dt STRING);
+        INSERT INTO t VALUES (1, '20231231'), (2, '20240101');
         ALTER TABLE t DROP PARTITION (dt < 20240101)""")
     assert rows(rowpipe) == ["2 20240101"]

@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "base/strings.hpp"
-
 #include "functions/may_fail.hpp"
 
 namespace rowpipe::binder {

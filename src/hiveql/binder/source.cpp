@@ -86,7 +86,7 @@ const Rows& bind_view(Statement& statement, const Table& view, const Position& p
     return *bound;
   }
   const ast::QueryPtr query = parse_query({.text = view.view_text, .origin = "view " + view.full_name()});
-  Rows rows = bind_query({.statement = statement, .database = view.view_database}, *query);
+  const Rows rows = bind_query({.statement = statement, .database = view.view_database}, *query);
   return bound.emplace(rows.relation, view_fields(view, rows.fields, position));
 }
 
