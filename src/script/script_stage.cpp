@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/search_path.hpp"
+#include "base/secrets.hpp"
 #include "script/guarded_task.hpp"
 #include "script/python_library.hpp"
 #include "script/script_task.hpp"
@@ -13,7 +14,7 @@ ScriptStage::ScriptStage(const plan::Node& node, const ScriptPlace& place, Scrip
       number_(place.number),
       share_(place.share),
       commons_(commons),
-      meter_(formatted("stage {} ({})", number_, printable(script().command, 60))),
+      meter_(formatted("stage {} ({})", number_, printable(without_secrets(script().command), 60))),
       audit_(std::make_shared<Audit>(title() + " printed", context().options.strict)),
       environment_(stage_environment(context().options, number_)) {
   offer_python_library(environment_, node);

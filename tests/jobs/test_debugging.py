@@ -370,7 +370,10 @@ def test_a_report_tells_of_this_run_and_holds_no_password(rowpipe):
     def report():
         return json.loads((rowpipe.folder / "report").read_text())
 
-    rowpipe.sql("SELECT TRANSFORM(1) USING 'env DB=postgres://me:hunter2pw@host/db cat'", "--report", "report")
+    result = rowpipe(
+        "-e", "SELECT TRANSFORM(1) USING 'env DB=postgres://me:hunter2pw@host/db cat'", "--report", "report"
+    )
+    assert "stage 1 (env DB=postgres://***@host/db cat)" in result.err
     assert report()["stages"][0]["command"] == "env DB=postgres://***@host/db cat"
     rowpipe.sql_fails("SET rowpipe.report=report; SELECT 1; SELECT nothing")
     assert report()["status"] == "failed"
