@@ -33,7 +33,8 @@ void PairIndex::scan(std::string_view lines) {
   rows_ = {.text = lines.data(), .starts = starts_.data(), .count = count};
   // In long lines, two searches cost less than finding every separator.
   constexpr std::size_t long_line = 256;
-  separator_.size() == 1 && lines.size() < long_line* count ? cut_at_byte(lines) : cut_at_text(lines);
+  const bool short_lines = lines.size() / long_line < count;
+  separator_.size() == 1 && short_lines ? cut_at_byte(lines) : cut_at_text(lines);
 }
 
 void PairIndex::cut_at_byte(std::string_view lines) {

@@ -30,7 +30,7 @@ std::string saved_evidence(const ScriptStage& stage, const TaskFailure& failure)
                      failure.rows_before > 0 ? formatted(" from its row {}", failure.rows_before + 1) : "",
                      shell_word(saved.replay_script.native()));
   } catch (const std::exception& error) {
-    return formatted("\n  its stderr and input were not saved: {}", split(error.what(), '\n')[0]);
+    return formatted("\n  its stderr and input were not saved: {}", first_line(error.what()));
   }
 }
 

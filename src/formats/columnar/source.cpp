@@ -46,15 +46,15 @@ std::int64_t positional_levels(const plan::Storage& storage) {
 class Matching {
 public:
   Matching(const OpenedFile& file, const Reading& reading, const std::string& name)
-      : stored_(file.type()), reading_(reading), schema_(reading.schema), name_(name) {
+      : stored_(file.type()), reading_(reading), name_(name) {
     const std::string setting = reading.storage.kind == plan::Storage::Kind::orc ? "orc.force.positional.evolution"
                                                                                  : "parquet.column.index.access";
-    const auto names = std::ranges::to<std::vector>(schema_ | std::views::transform(&Column::name));
+    const auto names = std::ranges::to<std::vector>(reading.schema | std::views::transform(&Column::name));
     if (file.is_nameless() || to_lower(property(reading.storage.properties, setting)) == "true") {
       positional_levels_ = positional_levels(reading.storage);
     }
     places_ = match_names(names, present_names(stored_.names, reading.storage), positional_levels_ > 0);
-    if (schema_.back().type.kind == Kind::null) places_.back().reset();  // Rows are only being counted.
+    if (reading.schema.back().type.kind == Kind::null) places_.back().reset();  // Rows are only being counted.
     if (positional_levels_ <= 0 && !stored_.names.empty() &&
         std::ranges::none_of(places_, &std::optional<std::size_t>::has_value)) {
       throw Error(
@@ -77,19 +77,19 @@ public:
 
   Conversion conversion(std::size_t column) const {
     const Type stored = places_[column] ? stored_.members[*places_[column]] : Type{.kind = Kind::null};
+    const Column& wanted = reading_.schema[column];
     Conversion::Rules rules{.positional_levels = positional_levels_ - 1,
                             .exact = reading_.storage.properties.contains(inferred_property),
                             .widens_floats = reading_.storage.kind == plan::Storage::Kind::parquet};
-    if (reading_.audit) rules.on_unparsable = std::bind_front(&Audit::unparsable, reading_.audit, schema_[column]);
-    if (auto found = Conversion::between(stored, schema_[column].type, std::move(rules))) return std::move(*found);
-    throw Error("column {} is {} in {}, and cannot be read as {}", schema_[column].name, to_string(stored), name_,
-                to_string(schema_[column].type));
+    if (reading_.audit) rules.on_unparsable = std::bind_front(&Audit::unparsable, reading_.audit, wanted);
+    if (auto found = Conversion::between(stored, wanted.type, std::move(rules))) return std::move(*found);
+    throw Error("column {} is {} in {}, and cannot be read as {}", wanted.name, to_string(stored), name_,
+                to_string(wanted.type));
   }
 
 private:
   const Type& stored_;
   const Reading& reading_;
-  const Schema& schema_;
   std::string name_;
   std::int64_t positional_levels_ = 0;
   std::vector<std::optional<std::size_t>> places_;

@@ -56,7 +56,7 @@ std::vector<std::string> added_jars(State& state) {
     } catch (const Error& error) {
       state.check_interrupt();
       state.function_files[jar].clear();
-      warn(without_secrets(formatted("going on without the jar {}: {}", jar, split(error.what(), '\n').front())));
+      warn(without_secrets(formatted("going on without the jar {}: {}", jar, first_line(error.what()))));
     }
   }
   return jars;

@@ -55,7 +55,7 @@ std::vector<std::string> remove_folders(State& state, const Table& table, const 
       inner.spare(folder);
       check_replaceable({.path = folder, .mode = plan::WriteFolder::Mode::table_replace}, job);
     } catch (const Error& error) {
-      warn(formatted("{} is dropped, but its files are kept: {}", partition.name, split(error.what(), '\n').front()));
+      warn(formatted("{} is dropped, but its files are kept: {}", partition.name, first_line(error.what())));
       continue;
     }
     state.transaction().remove(folder, table.location);

@@ -43,7 +43,7 @@ void drop_table(State& state, const Table& table) {
       check_removable(state, table);
     }
   } catch (const Error& error) {
-    const std::string_view reason = split(error.what(), '\n').front();
+    const std::string_view reason = first_line(error.what());
     warn(formatted("{} is dropped, but its files are kept: {}", table.full_name(), reason));
     return;
   }

@@ -42,7 +42,7 @@ void execute_in_transaction(session::State& state, const ast::Statement& stateme
       return;
     } catch (const WriteConflict& conflict) {
       if (tries == most_tries) throw;
-      state.note(formatted("rowpipe: {}; starting the statement again", split(conflict.what(), '\n').front()));
+      state.note(formatted("rowpipe: {}; starting the statement again", first_line(conflict.what())));
     }
   }
 }
